@@ -1,0 +1,32 @@
+package dev.tarn.format;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a valid data file of a table looks like, beyond the stored names and ids in its schema.
+ *
+ * @param metaColumns the names of the text columns that come before the table's own
+ */
+public record FileShape(Set<Trait> traits, List<String> metaColumns) implements Serializable {
+  /** The ways in which formats differ. */
+  public enum Trait {
+    /** Readers find columns by field id, not by stored name. */
+    MATCHES_BY_ID,
+    /** Partition columns are left out of the files; their values come from the metadata. */
+    OMITS_PARTITION_COLUMNS,
+    /** An empty text in a partition column is stored, and read back, as null. */
+    EMPTY_PARTITION_IS_NULL,
+    /** Every decimal is written with 38 digits, whatever its precision in the table. */
+    WIDE_DECIMALS,
+    /** Int and bigint columns carry no Parquet annotation. */
+    BARE_INTEGERS,
+    /** A rewritten file succeeds the old one even when no row is left in it. */
+    KEEPS_EMPTY_FILES
+  }
+
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.tarn.format;
+
+import dev.tarn.core.Location;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.DataType;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The entry to one format. Making one, and {@link #holdsTable}, load none of the format's library.
+ */
+public interface TableFormat {
+  /** The start of the names that Tarn gives to data files, in formats that leave it the choice. */
+  String FILE_PREFIX = "tarn-";
+
+  /** Whether a table of this format has been committed at the location. */
+  boolean holdsTable(Location location);
+
+  TableStore open(Location location);
+
+  /**
+   * Starts a new table whose definition has passed the layout rules and {@link #check}. Where the
+   * format allows, nothing is written yet: {@link TableStore#current} gives an empty snapshot with
+   * the final ids and stored names, and the first commit on it (an {@link TableStore#alter} to the
+   * same definition, for an empty table) makes the table, or loses the race to another maker. From
+   * then on the store reads whichever table is there.
+   */
+  TableStore create(Location location, TableDefinition definition);
+
+  /** The name that a column or struct field gets in a table of this format. */
+  default String storableName(String name) {
+    return name;
+  }
+
+  /** The scalar type that a table of this format keeps such values in, without loss. */
+  default DataType storableType(DataType type) {
+    return type;
+  }
+
+  /** Whether a column can take a wider scalar type while old files stay as they are. */
+  boolean canWiden(TableDefinition table, DataType from, DataType to);
+
+  /**
+   * What this format cannot honour in a definition, beyond the layout rules: types, names and
+   * properties, including a property that contradicts the layout. Each fault names its fix.
+   *
+   * @param before the table's present definition, unless it is new
+   */
+  List<String> check(TableDefinition definition, Optional<TableDefinition> before);
+}

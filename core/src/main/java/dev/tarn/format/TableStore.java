@@ -1,0 +1,48 @@
+package dev.tarn.format;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.core.TimelineEntry;
+import dev.tarn.core.Version;
+import dev.tarn.layout.TableDefinition;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One table in one format. It has no planner and no retry loop, and throws only {@link
+ * TarnException}.
+ */
+public interface TableStore {
+  /** Reads the newest snapshot. */
+  Snapshot current();
+
+  /** Reads an earlier snapshot, or fails with {@link ErrorCode#VERSION_NOT_FOUND}. */
+  Snapshot at(Version version);
+
+  /** The history that the table still keeps, oldest first. */
+  List<TimelineEntry> timeline();
+
+  /**
+   * Starts a write that was planned on {@code base}.
+   *
+   * @param inputs the files that an {@link Operation#OPTIMIZE} rewrites; otherwise empty
+   */
+  Transaction begin(Snapshot base, Operation operation, List<DataFile> inputs);
+
+  /**
+   * Makes one attempt to give the table another definition, which has passed the layout rules. New
+   * fields come last in their struct and have no id; existing ones keep their names and may have a
+   * wider type. Properties are added or changed, never removed.
+   */
+  CommitOutcome alter(Snapshot base, TableDefinition next);
+
+  /**
+   * Makes one attempt to commit the files of {@code target} as the table's content, keeping the
+   * history and the current definition. Empty when the format cannot, so the rows must be copied.
+   */
+  Optional<CommitOutcome> restore(Snapshot base, Snapshot target);
+
+  /** Plans to keep the current version and every other that was current at or after a time. */
+  Expiry planExpiry(Instant keepSince);
+}

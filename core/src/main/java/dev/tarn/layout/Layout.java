@@ -1,0 +1,95 @@
+package dev.tarn.layout;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.schema.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** How a table's rows are arranged. Each axis is its own part; an empty list means "not used". */
+public record Layout(
+    List<String> partitionKey,
+    List<PartitionField> partitionedBy,
+    List<String> clusteredBy,
+    List<String> zorderBy,
+    List<SortField> sortOrder,
+    Optional<BucketIndex> bucketIndex) {
+  public static final Layout NONE =
+      new Layout(List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
+
+  public Layout {
+    partitionKey = List.copyOf(partitionKey);
+    partitionedBy = List.copyOf(partitionedBy);
+    clusteredBy = List.copyOf(clusteredBy);
+    zorderBy = List.copyOf(zorderBy);
+    sortOrder = List.copyOf(sortOrder);
+  }
+
+  public Layout withPartitionKey(List<String> columns) {
+    return new Layout(columns, partitionedBy, clusteredBy, zorderBy, sortOrder, bucketIndex);
+  }
+
+  public Layout withPartitionedBy(List<PartitionField> fields) {
+    return new Layout(partitionKey, fields, clusteredBy, zorderBy, sortOrder, bucketIndex);
+  }
+
+  public Layout withClusteredBy(List<String> columns) {
+    return new Layout(partitionKey, partitionedBy, columns, zorderBy, sortOrder, bucketIndex);
+  }
+
+  public Layout withZorderBy(List<String> columns) {
+    return new Layout(partitionKey, partitionedBy, clusteredBy, columns, sortOrder, bucketIndex);
+  }
+
+  public Layout withSortOrder(List<SortField> fields) {
+    return new Layout(partitionKey, partitionedBy, clusteredBy, zorderBy, fields, bucketIndex);
+  }
+
+  public Layout withBucketIndex(Optional<BucketIndex> index) {
+    return new Layout(partitionKey, partitionedBy, clusteredBy, zorderBy, sortOrder, index);
+  }
+
+  /** The partition fields, whichever of the two ways they were given in. */
+  public List<PartitionField> partitions() {
+    return Stream.concat(
+            partitionKey.stream().map(PartitionField::identity), partitionedBy.stream())
+        .toList();
+  }
+
+  /** The order of rows within a partition. */
+  public Ordering ordering() {
+    if (!sortOrder.isEmpty()) {
+      return new Ordering.Sorted(sortOrder);
+    }
+    List<String> columns = clusteredBy.isEmpty() ? zorderBy : clusteredBy;
+    return columns.isEmpty() ? Ordering.NONE : new Ordering.Clustered(columns);
+  }
+
+  /** The flags that would ask for this layout. */
+  @Override
+  public String toString() {
+    StringJoiner flags = new StringJoiner(" ").setEmptyValue("none");
+    BiConsumer<String, Stream<?>> add =
+        (flag, parts) -> {
+          String value = parts.map(Object::toString).collect(joining(","));
+          if (!value.isEmpty()) {
+            flags.add(
+                flag
+                    + " "
+                    + (value.matches("[\\w,:]+")
+                        ? value
+                        : "'" + value.replace("'", "'\\''") + "'"));
+          }
+        };
+    add.accept("--partition-key", partitionKey.stream().map(Names::quote));
+    add.accept("--partitioned-by", partitionedBy.stream());
+    add.accept("--clustered-by", clusteredBy.stream().map(Names::quote));
+    add.accept("--zorder-by", zorderBy.stream().map(Names::quote));
+    add.accept("--sort-order", sortOrder.stream());
+    add.accept("--bucket-index", bucketIndex.stream());
+    return flags.toString();
+  }
+}

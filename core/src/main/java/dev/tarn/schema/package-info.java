@@ -1,0 +1,5 @@
+/** Column types, schemas and single values. */
+@NullMarked
+package dev.tarn.schema;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.tarn.engine.input;
+
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Schema;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * What input has to fit.
+ *
+ * @param schema the table's columns; empty for a new table, whose columns the input decides
+ * @param storableName the name that the format gives a column or struct field of the input
+ * @param storableType the scalar type that the format keeps such values in
+ * @param required columns that must be present and never null, besides those declared not null
+ */
+public record Target(
+    Optional<Schema> schema,
+    Fit fit,
+    UnaryOperator<String> storableName,
+    UnaryOperator<DataType> storableType,
+    BiPredicate<DataType, DataType> canWiden,
+    List<String> required) {
+  /** How the input's columns may differ from the table's. Order and letter case always may. */
+  public enum Fit {
+    /** The input has all the columns and no others. */
+    EXACT,
+    /**
+     * Nullable columns may be absent. New columns and struct fields are added at the end, and types
+     * are widened where {@code canWiden} allows; the staged schema is the result.
+     */
+    MERGE,
+    /** The input has all the columns; its other ones are ignored. */
+    SUBSET
+  }
+}

@@ -1,0 +1,182 @@
+package dev.tarn.engine.sql;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Listener;
+import dev.tarn.core.TarnException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleConsumer;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBPreparedStatement;
+
+/**
+ * An in-memory DuckDB with its scratch folder, for one operation. It runs in UTC and never reaches
+ * the network. Every call takes a connection of its own, so threads can share it, and tables must
+ * not be temporary ones.
+ */
+public final class Database implements AutoCloseable {
+  /** Reads the current row of a result. */
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Does something with a connection. */
+  public interface Work<T> {
+    T on(DuckDBConnection connection) throws SQLException;
+  }
+
+  private static final long POLL_MILLIS = 200;
+
+  private final Resources resources;
+  private final Listener listener;
+  private final Scratch scratch;
+  private final DuckDBConnection root;
+  private final AtomicInteger names = new AtomicInteger();
+
+  public Database(Resources resources, Listener listener) {
+    this.resources = resources;
+    this.listener = listener;
+    this.scratch = new Scratch(resources.scratch());
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("memory_limit", resources.memoryLimit().bytes() + "B");
+    settings.setProperty("threads", Integer.toString(resources.threads()));
+    settings.setProperty("temp_directory", scratch.folder().resolve("spill").toString());
+    settings.setProperty("enable_external_file_cache", "false");
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    try {
+      root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    } catch (SQLException e) {
+      scratch.close();
+      throw TarnException.wrap(ErrorCode.INTERNAL, "starting DuckDB", e);
+    }
+    execute(
+        "SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'; SET GLOBAL enable_geoparquet_conversion = false");
+  }
+
+  public Resources resources() {
+    return resources;
+  }
+
+  public Listener listener() {
+    return listener;
+  }
+
+  /** An unused path in the scratch folder, which goes when the database closes. */
+  public Path newScratchPath(String suffix) {
+    return scratch.newPath(suffix);
+  }
+
+  /** Frees a scratch file or folder early. */
+  public void discard(Path scratchPath) {
+    Scratch.deleteTree(scratchPath);
+  }
+
+  /** An unused name for a table or function. */
+  public String newName(String hint) {
+    return "__tarn_" + hint + "_" + names.incrementAndGet();
+  }
+
+  public void execute(String sql) {
+    with(
+        connection -> {
+          try (Statement statement = connection.createStatement()) {
+            return statement.execute(sql);
+          }
+        });
+  }
+
+  /** Runs one long statement, and reports how much of it is done, from 0 to 1. */
+  public void execute(String sql, DoubleConsumer progress) {
+    with(
+        connection -> {
+          try (Statement statement = connection.createStatement()) {
+            statement.execute(
+                "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0");
+            Thread watcher =
+                new Thread(
+                    () -> watch((DuckDBPreparedStatement) statement, progress), "tarn-progress");
+            watcher.setDaemon(true);
+            watcher.start();
+            try {
+              return statement.execute(sql);
+            } finally {
+              watcher.interrupt();
+            }
+          }
+        });
+  }
+
+  private static void watch(DuckDBPreparedStatement statement, DoubleConsumer progress) {
+    try {
+      while (true) {
+        Thread.sleep(POLL_MILLIS);
+        progress.accept(
+            Math.max(0, Math.min(1, statement.getQueryProgress().getPercentage() / 100)));
+      }
+    } catch (InterruptedException | SQLException e) {
+      // The statement has ended.
+    }
+  }
+
+  public <T> List<T> query(String sql, RowReader<T> reader) {
+    return with(
+        connection -> {
+          try (Statement statement = connection.createStatement();
+              ResultSet rows = statement.executeQuery(sql)) {
+            List<T> result = new ArrayList<>();
+            while (rows.next()) {
+              result.add(reader.read(rows));
+            }
+            return result;
+          }
+        });
+  }
+
+  /** Runs a query that gives one whole number. */
+  public long count(String sql) {
+    return query(sql, row -> row.getLong(1)).get(0);
+  }
+
+  /**
+   * Lends a connection. Lack of memory or disk comes back as a {@link TarnException}, and any other
+   * fault as a {@link SqlFailure}.
+   */
+  public <T> T with(Work<T> work) {
+    try (DuckDBConnection connection = root.duplicate()) {
+      return work.on(connection);
+    } catch (SQLException e) {
+      String text = String.valueOf(e.getMessage());
+      if (text.contains("No space left on device") || text.contains("max_temp_directory_size")) {
+        throw TarnException.wrap(
+            ErrorCode.DISK_FULL, "writing rows", new IOException("No space left on device", e));
+      } else if (text.contains("Out of Memory Error")) {
+        throw new TarnException(
+            ErrorCode.OUT_OF_MEMORY,
+            "the work does not fit in "
+                + resources.memoryLimit()
+                + " of memory. The table is intact. Raise --memory-limit or lower --threads.",
+            e);
+      }
+      throw new SqlFailure(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (scratch) {
+      root.close();
+    } catch (SQLException e) {
+      throw new SqlFailure(e);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tarn.engine.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Value;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Spells names, values and types in DuckDB's SQL, so that users' text stays text. */
+public final class Sql {
+  private Sql() {}
+
+  public static String name(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static String names(Collection<String> names) {
+    return names.stream().map(Sql::name).collect(joining(", "));
+  }
+
+  public static String text(String text) {
+    String quoted = "'" + text.replace("'", "''") + "'";
+    return text.indexOf(0) < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+  }
+
+  /** A file to read. DuckDB takes every path for a pattern, so its wildcards are escaped. */
+  public static String file(String path) {
+    return text(path.replaceAll("[*?\\[]", "[$0]"));
+  }
+
+  public static String cast(String expression, DataType type) {
+    return "CAST(" + expression + " AS " + type(type) + ")";
+  }
+
+  public static String type(DataType type) {
+    if (type instanceof DataType.Struct struct) {
+      return struct.fields().stream()
+          .map(field -> name(field.name()) + " " + type(field.type()))
+          .collect(joining(", ", "STRUCT(", ")"));
+    } else if (type instanceof DataType.ListOf list) {
+      return type(list.element().type()) + "[]";
+    } else if (type instanceof DataType.MapOf map) {
+      return "MAP(" + type(map.key().type()) + ", " + type(map.value().type()) + ")";
+    } else if (type instanceof DataType.Foreign) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED, "Tarn cannot read or write columns of type " + type + ".");
+    }
+    return type == Primitive.BINARY ? "BLOB" : type.toString().toUpperCase(Locale.ROOT);
+  }
+
+  public static String literal(@Nullable Value value, DataType type) {
+    if (value instanceof Value.Text text) {
+      return text(text.value());
+    } else if (value instanceof Value.Bytes bytes) {
+      return "from_hex('" + bytes.hex() + "')";
+    } else if (value instanceof Value.Bool bool) {
+      return String.valueOf(bool.value());
+    } else if (value instanceof Value.Real real) {
+      return cast("CAST('" + real.value() + "' AS DOUBLE)", type);
+    } else if (value instanceof Value.Decimal decimal) {
+      return cast(text(decimal.value().toPlainString()), type);
+    } else if (value instanceof Value.Int number) {
+      if (type == Primitive.DATE) {
+        return "(DATE '1970-01-01' + " + number.value() + ")";
+      }
+      return cast(
+          type.isTimestamp()
+              ? "make_timestamp(CAST(" + number.value() + " AS BIGINT))"
+              : "'" + number.value() + "'",
+          type);
+    }
+    return cast("NULL", type);
+  }
+
+  /** Wraps an expression so that {@link #value} can read its result exactly. */
+  public static String readable(String expression, DataType type) {
+    if (type == Primitive.DATE) {
+      return "(" + expression + " - DATE '1970-01-01')";
+    } else if (type.isTimestamp()) {
+      return "epoch_us(" + expression + ")";
+    }
+    return type == Primitive.BINARY ? "lower(hex(" + expression + "))" : expression;
+  }
+
+  /** Reads a column that was selected through {@link #readable}. */
+  public static @Nullable Value value(ResultSet row, int column, DataType type)
+      throws SQLException {
+    Object value = row.getObject(column);
+    if (value == null) {
+      return null;
+    } else if (value instanceof Boolean bool) {
+      return new Value.Bool(bool);
+    } else if (value instanceof BigDecimal decimal) {
+      return new Value.Decimal(decimal);
+    } else if (value instanceof Number number) {
+      return type.isFloating()
+          ? new Value.Real(number.doubleValue())
+          : new Value.Int(number.longValue());
+    }
+    return type == Primitive.BINARY
+        ? new Value.Bytes(value.toString())
+        : new Value.Text(value.toString());
+  }
+}

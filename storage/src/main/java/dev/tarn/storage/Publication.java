@@ -1,0 +1,104 @@
+package dev.tarn.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Writes a file under a hidden name, and gives it its real name in one step on close. */
+final class Publication extends OutputStream {
+  enum Mode {
+    IF_ABSENT,
+    REPLACE
+  }
+
+  private final Path target;
+  private final Path draft;
+  private final Mode mode;
+  private final FileChannel channel;
+  private boolean broken;
+
+  Publication(Path target, Mode mode) throws IOException {
+    this.target = target;
+    this.mode = mode;
+    Path folder = Files.createDirectories(requireNonNull(target.getParent()));
+    // The JDK's random UUIDs would start the security providers, which takes tens of milliseconds.
+    this.draft =
+        folder.resolve(
+            ".tarn-"
+                + Long.toHexString(ThreadLocalRandom.current().nextLong())
+                + "-"
+                + ProcessHandle.current().pid()
+                + ".tmp");
+    this.channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+  }
+
+  static void write(Path target, byte[] content, Mode mode) throws IOException {
+    try (Publication out = new Publication(target, mode)) {
+      out.write(content);
+    }
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value});
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
+    try {
+      while (buffer.hasRemaining()) {
+        channel.write(buffer);
+      }
+    } catch (IOException e) {
+      broken = true;
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (!channel.isOpen()) {
+      return;
+    }
+    try (channel) {
+      if (broken) {
+        throw new IOException("an earlier write to " + target + " failed");
+      }
+      channel.force(false);
+      if (mode == Mode.IF_ABSENT) {
+        link(draft, target);
+      } else {
+        dropChecksum(target);
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      }
+    } finally {
+      // Failing here would report a published file as not written.
+      boolean unused = draft.toFile().delete();
+    }
+  }
+
+  /** Unlike a rename, a hard link fails when the name is taken. */
+  static void link(Path existing, Path target) throws IOException {
+    if (!Files.exists(target)) {
+      dropChecksum(target);
+    }
+    Files.createLink(target, existing);
+  }
+
+  /** Hadoop's readers reject a file whose side checksum belongs to an earlier content. */
+  static void dropChecksum(Path file) throws IOException {
+    Path checksum = file.resolveSibling("." + file.getFileName() + ".crc");
+    if (Files.exists(checksum)) {
+      Files.deleteIfExists(checksum);
+    }
+  }
+}
