@@ -1,0 +1,55 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.core.Location;
+import dev.tarn.format.TableFormat;
+import dev.tarn.format.TableStore;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.DataType;
+import dev.tarn.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+
+/** Iceberg tables that live in a folder, as Spark's Hadoop catalog keeps them. */
+public final class IcebergFormat implements TableFormat {
+  private final Storage storage;
+
+  public IcebergFormat(Storage storage) {
+    this.storage = storage;
+  }
+
+  @Override
+  public boolean holdsTable(Location location) {
+    return new MetadataFolder(storage, location).newest().isPresent();
+  }
+
+  @Override
+  public TableStore open(Location location) {
+    return new IcebergStore(new MetadataFolder(storage, location));
+  }
+
+  @Override
+  public TableStore create(Location location, TableDefinition definition) {
+    return new IcebergStore(new MetadataFolder(storage, location), definition);
+  }
+
+  @Override
+  public DataType storableType(DataType type) {
+    return type == DataType.Primitive.TINYINT || type == DataType.Primitive.SMALLINT
+        ? DataType.Primitive.INT
+        : type;
+  }
+
+  @Override
+  public boolean canWiden(TableDefinition table, DataType from, DataType to) {
+    if (from instanceof DataType.Decimal narrow && to instanceof DataType.Decimal wide) {
+      return narrow.scale() == wide.scale() && narrow.precision() < wide.precision();
+    }
+    return (from == DataType.Primitive.INT && to == DataType.Primitive.BIGINT)
+        || (from == DataType.Primitive.FLOAT && to == DataType.Primitive.DOUBLE);
+  }
+
+  @Override
+  public List<String> check(TableDefinition definition, Optional<TableDefinition> before) {
+    return DefinitionRules.faults(definition, before);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.core.Location;
+import dev.tarn.core.Version;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape;
+import dev.tarn.format.Limitation;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** One snapshot, as one metadata file describes it. */
+final class IcebergSnapshot implements Snapshot {
+  private static final FileShape SHAPE =
+      new FileShape(Set.of(FileShape.Trait.MATCHES_BY_ID), List.of());
+
+  private final MetadataFolder folder;
+  private final Optional<MetadataFolder.Entry> entry;
+  private final TableMetadata metadata;
+  private final org.apache.iceberg.@Nullable Snapshot snapshot;
+  private final org.apache.iceberg.Schema schema;
+  private final boolean newest;
+  private final TablePaths paths;
+  private final TableDefinition definition;
+  private @Nullable LiveFiles live;
+
+  private IcebergSnapshot(
+      MetadataFolder folder,
+      Optional<MetadataFolder.Entry> entry,
+      TableMetadata metadata,
+      org.apache.iceberg.@Nullable Snapshot earlier) {
+    this.folder = folder;
+    this.entry = entry;
+    this.metadata = metadata;
+    this.newest = earlier == null;
+    this.snapshot = earlier == null ? metadata.currentSnapshot() : earlier;
+    this.schema =
+        earlier == null || earlier.schemaId() == null
+            ? metadata.schema()
+            : metadata.schemasById().getOrDefault(earlier.schemaId(), metadata.schema());
+    this.paths = new TablePaths(folder.table(), metadata.location());
+    this.definition = Definitions.read(metadata, schema);
+  }
+
+  /**
+   * The current snapshot of some metadata.
+   *
+   * @param entry empty until the table is made
+   */
+  static IcebergSnapshot newest(
+      MetadataFolder folder, Optional<MetadataFolder.Entry> entry, TableMetadata metadata) {
+    return new IcebergSnapshot(folder, entry, metadata, null);
+  }
+
+  /** Another snapshot of the same metadata, with the columns that it was written with. */
+  IcebergSnapshot earlier(org.apache.iceberg.Snapshot other) {
+    return new IcebergSnapshot(folder, entry, metadata, other);
+  }
+
+  static Optional<Version> versionOf(org.apache.iceberg.@Nullable Snapshot snapshot) {
+    return Optional.ofNullable(snapshot).map(found -> Version.of(found.snapshotId()));
+  }
+
+  Optional<MetadataFolder.Entry> entry() {
+    return entry;
+  }
+
+  TableMetadata metadata() {
+    return metadata;
+  }
+
+  Location location() {
+    return folder.table();
+  }
+
+  TablePaths paths() {
+    return paths;
+  }
+
+  Draft draft() {
+    return new Draft(folder, paths, metadata);
+  }
+
+  synchronized LiveFiles live() {
+    if (live == null) {
+      live =
+          IcebergStore.reading(
+              folder.table(), () -> new LiveFiles(draft().table(), snapshot, schema, paths));
+    }
+    return live;
+  }
+
+  @Override
+  public Optional<Version> version() {
+    return versionOf(snapshot);
+  }
+
+  @Override
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  @Override
+  public List<List<PartitionField>> pastPartitionFields() {
+    return metadata.specs().stream()
+        .filter(spec -> spec.specId() != metadata.defaultSpecId())
+        .sorted(Comparator.comparing(spec -> spec.specId()))
+        .map(spec -> Partitions.fields(spec, schema))
+        .toList();
+  }
+
+  @Override
+  public FileShape shape() {
+    return SHAPE;
+  }
+
+  @Override
+  public List<Limitation> limitations() {
+    List<Limitation> found = Limitations.of(metadata, schema);
+    if (entry.filter(MetadataFolder.Entry::catalogOwned).isPresent()) {
+      found.add(
+          new Limitation("a catalog, which alone may commit to it", Limitation.Blocks.WRITING));
+    }
+    if (paths.isMoved()) {
+      found.add(
+          new Limitation(
+              "the paths of another folder, from which it was copied or moved",
+              Limitation.Blocks.WRITING));
+    }
+    // Tarn commits only to tables that are all Parquet, so its own snapshots need no look.
+    if (snapshot != null && !IcebergTransaction.made(snapshot) && !live().allParquet()) {
+      found.add(new Limitation("data files that are not Parquet", Limitation.Blocks.READING));
+    }
+    return found;
+  }
+
+  @Override
+  public List<DataFile> files() {
+    return live().files();
+  }
+
+  @Override
+  public boolean hasBatch(String batchId) {
+    long until = newest || snapshot == null ? Long.MAX_VALUE : snapshot.timestampMillis();
+    return BatchIds.contains(metadata, batchId, until);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.tarn.iceberg;
+
+import dev.tarn.core.Location;
+import dev.tarn.format.Change;
+import dev.tarn.format.CommitOutcome;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.TableFormat;
+import dev.tarn.format.TarnProperties;
+import dev.tarn.format.Transaction;
+import dev.tarn.layout.Ordering;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.SortOrder;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+
+/** One write, which becomes one snapshot. */
+final class IcebergTransaction implements Transaction {
+  private static final String OPERATION = TarnProperties.PREFIX + "operation";
+
+  private final IcebergStore store;
+  private final IcebergSnapshot start;
+  private final Operation operation;
+  private final Partitions partitions;
+  private final UUID id = UUID.randomUUID();
+  private int named;
+
+  IcebergTransaction(IcebergStore store, IcebergSnapshot start, Operation operation) {
+    this.store = store;
+    this.start = start;
+    this.operation = operation;
+    this.partitions = new Partitions(start.metadata());
+  }
+
+  /** Whether Tarn committed a snapshot. */
+  static boolean made(org.apache.iceberg.Snapshot snapshot) {
+    return snapshot.summary() != null && snapshot.summary().containsKey(OPERATION);
+  }
+
+  @Override
+  public Location newFile(Partition partition) {
+    // Padded, so that names sort in the order of the plan.
+    String number = Integer.toString(named++);
+    String name = id + "-" + "0".repeat(Math.max(0, 5 - number.length())) + number + ".parquet";
+    return start
+        .location()
+        .resolve("data/" + partitions.folder(partition) + "/" + TableFormat.FILE_PREFIX + name);
+  }
+
+  @Override
+  public CommitOutcome commit(Snapshot base, Change change) {
+    return store.commit(
+        base,
+        draft -> {
+          SnapshotUpdate<?> update = update(draft.table(), (IcebergSnapshot) base, change);
+          update.set(OPERATION, operation.name().toLowerCase(Locale.ROOT));
+          change.batchId().ifPresent(batch -> update.set(BatchIds.SUMMARY, batch));
+          update.commit();
+        });
+  }
+
+  private SnapshotUpdate<?> update(Table table, IcebergSnapshot base, Change change) {
+    List<org.apache.iceberg.DataFile> added = added(base, change);
+    if (change.removed().isEmpty() && operation != Operation.OVERWRITE) {
+      AppendFiles append = table.newAppend();
+      added.forEach(append::appendFile);
+      return append;
+    }
+    List<org.apache.iceberg.DataFile> removed = base.live().entriesOf(change.removed());
+    if (operation == Operation.OPTIMIZE) {
+      // The starting number keeps later equality deletes in force for the moved rows.
+      RewriteFiles rewrite =
+          table
+              .newRewrite()
+              .validateFromSnapshot(table.currentSnapshot().snapshotId())
+              .dataSequenceNumber(start.metadata().currentSnapshot().sequenceNumber());
+      removed.forEach(rewrite::deleteFile);
+      added.forEach(rewrite::addFile);
+      return rewrite;
+    }
+    OverwriteFiles overwrite = table.newOverwrite();
+    removed.forEach(overwrite::deleteFile);
+    added.forEach(overwrite::addFile);
+    return overwrite;
+  }
+
+  private static List<org.apache.iceberg.DataFile> added(IcebergSnapshot base, Change change) {
+    TableMetadata metadata = base.metadata();
+    Partitions partitions = new Partitions(metadata);
+    FileMetrics metrics = new FileMetrics(metadata, base.definition(), change.ordering());
+    boolean sorted =
+        change.ordering().equals(new Ordering.Sorted(base.definition().layout().sortOrder()));
+    List<org.apache.iceberg.DataFile> added = new ArrayList<>();
+    for (DataFile file : change.added()) {
+      PartitionSpec spec = partitions.specOf(file.partition());
+      DataFiles.Builder entry =
+          DataFiles.builder(spec)
+              .withPath(base.paths().record(file.location()))
+              .withFormat(FileFormat.PARQUET)
+              .withFileSizeInBytes(file.bytes())
+              .withMetrics(metrics.write(file))
+              .withSortOrder(sorted ? metadata.sortOrder() : SortOrder.unsorted());
+      if (!spec.fields().isEmpty()) {
+        entry.withPartition(Partitions.write(spec, file.partition()));
+      }
+      added.add(entry.build());
+    }
+    return added;
+  }
+}
