@@ -1,0 +1,23 @@
+package dev.tarn.delta;
+
+import dev.tarn.format.DataFile;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.data.DelegateRow;
+import java.util.Map;
+import java.util.Optional;
+
+/** A file of a snapshot, with the action that added it. */
+record LiveFile(FileKey key, Action add, DataFile file) {
+  /** Repeats the deletion vector, without which the action would name another file. */
+  Action removal(boolean dataChange) {
+    return new Action(
+        Action.Kind.REMOVE, new AddFile(add.row()).toRemoveFileRow(dataChange, Optional.empty()));
+  }
+
+  /** Adds the file again, as new rows. */
+  Action comeback() {
+    return new Action(
+        Action.Kind.ADD,
+        new DelegateRow(add.row(), Map.of(add.row().getSchema().indexOf("dataChange"), true)));
+  }
+}
