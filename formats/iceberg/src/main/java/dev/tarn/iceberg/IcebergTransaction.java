@@ -67,6 +67,8 @@ final class IcebergTransaction implements Transaction {
           SnapshotUpdate<?> update = update(draft.table(), (IcebergSnapshot) base, change);
           update.set(OPERATION, operation.name().toLowerCase(Locale.ROOT));
           change.batchId().ifPresent(batch -> update.set(BatchIds.SUMMARY, batch));
+          update.scanManifestsWith(new SameThread());
+          update.writeManifestsWith(new SameThread(), 1);
           update.commit();
         });
   }

@@ -24,7 +24,7 @@ final class Publisher {
    * A deleted file's number is free again, and a Hadoop catalog that is still working on the
    * version before would take it and lose its commit. So files stay for longer than a commit takes.
    */
-  private static final Duration GRACE = Duration.ofMinutes(10);
+  private static final Duration GRACE = Duration.ofMinutes(1);
 
   private final MetadataFolder folder;
 

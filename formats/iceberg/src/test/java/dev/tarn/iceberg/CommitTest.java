@@ -23,7 +23,6 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -126,11 +125,7 @@ class CommitTest {
 
   @Test
   void compressedMetadataHasTheNameThatOtherWritersRaceFor() throws IOException {
-    Fixture table =
-        new Fixture(
-            folder,
-            Fixture.definition("id int")
-                .withProperties(Map.of("write.metadata.compression-codec", "gzip")));
+    Fixture table = Fixture.withProperty(folder, "write.metadata.compression-codec", "gzip");
     table.append("a");
 
     assertThat(table.metadataNames()).contains("v2.gz.metadata.json");
@@ -200,11 +195,7 @@ class CommitTest {
 
   @Test
   void manifestsStayMergedAndOldMetadataGoesAfterItsGrace() throws IOException {
-    Fixture table =
-        new Fixture(
-            folder,
-            Fixture.definition("id int")
-                .withProperties(Map.of("write.metadata.previous-versions-max", "5")));
+    Fixture table = Fixture.withProperty(folder, "write.metadata.previous-versions-max", "5");
     for (int i = 0; i < 30; i++) {
       table.append("batch " + i);
     }

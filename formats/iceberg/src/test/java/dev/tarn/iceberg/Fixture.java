@@ -57,6 +57,10 @@ final class Fixture {
     this(folder, definition(columns));
   }
 
+  static Fixture withProperty(Path folder, String key, String value) {
+    return new Fixture(folder, definition("id int").withProperties(Map.of(key, value)));
+  }
+
   static TableDefinition definition(String columns, String... partitionedBy) {
     return TableDefinition.of(Schema.parse(columns))
         .withLayout(

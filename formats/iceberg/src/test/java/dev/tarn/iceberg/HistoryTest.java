@@ -167,9 +167,7 @@ class HistoryTest {
 
   @Test
   void tableThatSharesItsFilesIsNotExpired() {
-    Fixture table =
-        new Fixture(
-            folder, Fixture.definition("id int").withProperties(Map.of("gc.enabled", "false")));
+    Fixture table = Fixture.withProperty(folder, "gc.enabled", "false");
 
     assertThatThrownBy(() -> table.store.planExpiry(Instant.now()))
         .hasMessageContaining("gc.enabled=false");
