@@ -1,0 +1,36 @@
+package dev.tarn.filter;
+
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Value;
+import java.util.List;
+
+/**
+ * What is known of the rows that a condition keeps. It has no negation, so any part that is not
+ * understood can safely stand as {@link Constant#ANY}.
+ */
+public sealed interface Filter {
+  enum Constant implements Filter {
+    /** Every row may match. */
+    ANY,
+    /** No row matches. */
+    NONE
+  }
+
+  record And(List<Filter> parts) implements Filter {}
+
+  record Or(List<Filter> parts) implements Filter {}
+
+  record IsNull(ColumnPath column) implements Filter {}
+
+  record NotNull(ColumnPath column) implements Filter {}
+
+  /** Compares a column with a value of the column's own type. */
+  record Compare(ColumnPath column, Comparison comparison, Value value) implements Filter {}
+
+  static Filter between(ColumnPath column, Value low, Value high) {
+    return new And(
+        List.of(
+            new Compare(column, Comparison.AT_LEAST, low),
+            new Compare(column, Comparison.AT_MOST, high)));
+  }
+}
