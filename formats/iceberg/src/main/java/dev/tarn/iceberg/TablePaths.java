@@ -49,11 +49,19 @@ final class TablePaths {
   /** Where a path of the metadata is, unless that is outside the table's folder. */
   Optional<Location> inside(String path) {
     String bare = bare(path);
-    if (!bare.startsWith(prefix) || !(moved || isLocal(path))) {
+    Location file;
+    if (bare.startsWith(prefix) && (moved || isLocal(path))) {
+      file = found.resolve(bare.substring(prefix.length()));
+    } else if (isLocal(path)) {
+      file = Location.parse(path);
+    } else {
       return Optional.empty();
     }
-    return Optional.of(found.resolve(bare.substring(prefix.length())))
-        .filter(file -> file.path().startsWith(found.path() + "/"));
+    return Optional.of(file).filter(this::holds);
+  }
+
+  private boolean holds(Location file) {
+    return file.path().startsWith(found.path() + "/");
   }
 
   /** Where to read a path of the metadata. A moved table is only read from its own folder. */
@@ -72,7 +80,7 @@ final class TablePaths {
 
   /** The path to store for a file in the table's folder. It does not depend on today's link. */
   String record(Location file) {
-    if (!file.path().startsWith(found.path() + "/")) {
+    if (!holds(file)) {
       throw new IllegalArgumentException(file + " is outside " + found);
     }
     return Location.parse(recorded).path() + file.path().substring(found.path().length());
