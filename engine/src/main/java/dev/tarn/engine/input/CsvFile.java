@@ -1,0 +1,215 @@
+package dev.tarn.engine.input;
+
+import java.util.ArrayList;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.schema.Field;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.function.Predicate;
+import dev.tarn.core.ReadOptions;
+import dev.tarn.schema.Schema;
+import java.util.stream.Stream;
+import dev.tarn.core.TarnException;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.engine.input.CsvRecords.Line;
+import java.io.BufferedReader;
+
+/** A CSV or TSV file. Its first lines tell the delimiter and the header. */
+final class CsvFile extends TextFile {
+  private static final int SAMPLE_RECORDS = 100;
+  private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\1*(\\r|\\n|$)");
+  private static final int SEP_LINE_LENGTH = 256;
+
+  private final int skippedLines;
+  private final CsvSample sample;
+  private final boolean quotesEverything;
+
+  /** One for each value of a row; empty for those that only come of spare delimiters. */
+  private final List<String> header;
+
+  private final long firstDataLine;
+
+  CsvFile(Reading reading, InputFile file) {
+    super(reading, file);
+    ReadOptions options = reading.options();
+    CsvSample whole;
+    try {
+      Optional<Character> declared = declaredDelimiter();
+      skippedLines = Math.max(options.skipLines().orElse(0), declared.isPresent() ? 1 : 0);
+      whole = sample(options.delimiter().or(() -> declared));
+    } catch (IOException e) {
+      throw unreadable(e);
+    } catch (UncheckedIOException e) {
+      throw unreadable(requireNonNull(e.getCause()));
+    }
+    int titles = options.hasHeader() && options.skipLines().isEmpty() ? whole.titleRecords() : 0;
+    sample = new CsvSample(whole.delimiter(), whole.lines().subList(titles, whole.lines().size()));
+    Line first = sample.lines().get(0);
+    if (first.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0) && options.hasHeader()) {
+      throw wrongEncoding(first.number());
+    } else if (titles > 0) {
+      reading.note("skipped the title above the header (--skip-lines overrides this), which is at", at(first.number()));
+    }
+    quotesEverything = sample.quotesEverything();
+    header = options.hasHeader() ? namesIn(first) : namesFor(first);
+    firstDataLine = options.hasHeader() ? first.number() + 1 : first.number();
+    if (header.size() > Schema.MAX_COLUMNS) {
+      throw at(first.number()).tooManyColumns();
+    }
+    at(first.number()).requireDistinct(names());
+    names().forEach(name -> reading.admit(ColumnPath.of(), name, at(first.number())));
+  }
+
+  private Optional<Character> declaredDelimiter() throws IOException {
+    try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
+      char[] start = new char[SEP_LINE_LENGTH];
+      Matcher match = SEP_LINE.matcher(new String(start, 0, Math.max(0, text.read(start))));
+      return match.lookingAt() ? Optional.of(match.group(1).charAt(0)) : Optional.empty();
+    }
+  }
+
+  private CsvSample sample(Optional<Character> given) throws IOException {
+    String delimiters = given.map(String::valueOf).orElse(file.format() == FileFormat.TSV ? "\t" : ",;\t|");
+    List<CsvSample> candidates = new ArrayList<>();
+    Map<Character, TarnException> faults = new HashMap<>();
+    for (int i = 0; i < delimiters.length(); i++) {
+      char delimiter = delimiters.charAt(i);
+      List<Line> lines = new ArrayList<>();
+      long[] length = {0};
+      try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
+        records(text, delimiter, line -> {
+          if (line.used() > 0) {
+            lines.add(line);
+            length[0] += line.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
+          }
+          return lines.size() < SAMPLE_RECORDS && length[0] < MAX_ROW_LENGTH;
+        });
+      } catch (TarnException e) {
+        if (e.code() == ErrorCode.LIMIT_EXCEEDED && lines.isEmpty()) {
+          throw e;
+        }
+        // Either the delimiter is wrong, or the fault is met again when the rows are read.
+        faults.put(delimiter, e);
+      }
+      candidates.add(new CsvSample(delimiter, lines));
+    }
+    CsvSample best = CsvSample.best(candidates, file.place());
+    if (best.lines().isEmpty()) {
+      throw faults.getOrDefault(best.delimiter(), file.place().invalid("the input is empty: it has no header line. Check the step that produces it."));
+    }
+    return best;
+  }
+
+  private void records(BufferedReader text, char delimiter, Predicate<Line> consumer) throws IOException {
+    int skipped = 0;
+    while (skipped < skippedLines && skipLine(text)) {
+      skipped++;
+    }
+    CsvRecords.read(file.name(), text, skipped, delimiter, consumer);
+  }
+
+  // Unlike readLine, this holds nothing in memory, however long the line is.
+  private static boolean skipLine(BufferedReader text) throws IOException {
+    int c = text.read();
+    while (c >= 0 && c != '\n' && c != '\r') {
+      c = text.read();
+    }
+    text.mark(1);
+    if (c == '\r' && text.read() != '\n') {
+      text.reset();
+    }
+    return c >= 0;
+  }
+
+  private List<String> namesIn(Line first) {
+    List<String> names = new ArrayList<>(first.cells().stream().map(String::strip).toList());
+    if (reading.options().skipLines().isEmpty() && reading.target().schema().isEmpty() && sample.looksLikeValues(0)) {
+      throw at(first.number()).invalid("this line looks like values, not column names. Give --no-header, or --skip-lines " + (first.number() - 1) + " if it is the header.");
+    }
+    List<Line> rows = sample.lines().subList(1, sample.lines().size());
+    // An unnamed first column is how pandas and R write their row labels.
+    if (names.get(0).isEmpty() && rows.stream().anyMatch(row -> !row.cells().get(0).isEmpty())) {
+      names.set(0, "column1");
+      reading.note("named the first column column1, as the header gives it no name", file.name());
+    }
+    // A delimiter may end every row but the header, or the header alone.
+    int width = rows.isEmpty() ? 0 : rows.get(0).cells().size();
+    if (rows.size() > 1 && width >= first.used() && rows.stream().allMatch(row -> row.cells().size() == width && row.used() <= first.used())) {
+      return IntStream.range(0, width).mapToObj(i -> i < names.size() ? names.get(i) : "").toList();
+    }
+    return names;
+  }
+
+  private List<String> namesFor(Line first) {
+    List<Field> known = reading.tableColumns();
+    if (known.isEmpty() && reading.options().types().fields().size() == first.cells().size()) {
+      return reading.options().types().names();
+    }
+    return IntStream.range(0, first.cells().size()).mapToObj(i -> i < known.size() ? known.get(i).name() : "column" + (i + 1)).toList();
+  }
+
+  private List<String> names() {
+    return header.stream().filter(name -> !name.isEmpty()).toList();
+  }
+
+  char delimiter() {
+    return sample.delimiter();
+  }
+
+  @Override
+  Optional<List<String>> columns() {
+    return Optional.of(Stream.concat(names().stream(), file.foldersBeyond(names()).names().stream()).toList());
+  }
+
+  @Override
+  void parse(BufferedReader text, Rows rows) throws IOException {
+    List<String> columns = columns().orElseThrow();
+    List<Node> folders = file.foldersBeyond(names()).values();
+    records(text, delimiter(), line -> {
+      if (line.number() < firstDataLine) {
+        return true;
+      } else if (line.used() == 0 && (line.quoted().isEmpty() || (quotesEverything && header.size() > 1))) {
+        // Only these could be meant as a row of missing values.
+        if (line.cells().size() > 1 || header.size() == 1) {
+          reading.note("skipped rows without any value", file.name());
+        }
+        return true;
+      }
+      List<Node> values = values(line);
+      values.addAll(folders);
+      return rows.accept(new Node.Fields(columns, values), at(line.number()));
+    });
+  }
+
+  private List<Node> values(Line line) {
+    List<String> cells = line.cells();
+    if (cells.size() != header.size()) {
+      throw at(line.number()).invalid("the row has " + cells.size() + (cells.size() == 1 ? " value" : " values") + " where " + header.size() + " are expected, with " + sample.shownDelimiter() + " as the delimiter: " + Place.show(String.join(String.valueOf(delimiter()), cells)) + ". Fix the row and quote values that hold the delimiter, or give --delimiter or --skip-lines.");
+    } else if (cells.size() > 1 && reading.options().hasHeader() && cells.equals(header)) {
+      throw at(line.number()).invalid("the header is repeated here. Remove the line, or load the joined files one by one.");
+    } else if (line.trimmed()) {
+      reading.note("removed the spaces around values that are not in quotes", file.name());
+    }
+    List<Node> values = new ArrayList<>(cells.size());
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = cells.get(i);
+      if (!header.get(i).isEmpty()) {
+        boolean missing = (cell.isEmpty() && (quotesEverything || !line.quoted().get(i))) || reading.options().nullMarkers().contains(cell);
+        values.add(missing ? Node.MISSING : new Node.Scalar(cell, Node.Kind.CELL));
+      } else if (!cell.isEmpty()) {
+        throw at(line.number()).invalid("value " + (i + 1) + ", " + Place.show(cell) + ", has no name in the header. Name its column, or give --skip-lines if the header is further down.");
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,134 @@
+package dev.tarn.engine.input;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import dev.tarn.schema.Schema;
+import dev.tarn.core.TarnException;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.RecordType;
+import java.io.Reader;
+
+/** Splits CSV text into records, and removes the spaces around unquoted values. */
+final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
+  /**
+   * One record, which may span lines.
+   *
+   * @param trimmed whether spaces were removed from a value
+   */
+  record Line(long number, List<String> cells, BitSet quoted, boolean trimmed) {
+    /** The number of cells up to the last that is not empty. */
+    int used() {
+      int used = cells.size();
+      while (used > 0 && cells.get(used - 1).isEmpty()) {
+        used--;
+      }
+      return used;
+    }
+  }
+
+  private final String file;
+  private final long linesBefore;
+  private List<String> cells = new ArrayList<>();
+  private BitSet quoted = new BitSet();
+  private long number;
+  private long length;
+  private boolean trimmed;
+
+  private CsvRecords(String file, long linesBefore) {
+    this.file = file;
+    this.linesBefore = linesBefore;
+  }
+
+  /** Hands over each record, blank ones too, for as long as the consumer returns true. */
+  static void read(String file, Reader text, long linesBefore, char delimiter, Predicate<Line> consumer) {
+    CsvRecords records = new CsvRecords(file, linesBefore);
+    Iterator<Line> lines = CsvReader.builder().fieldSeparator(delimiter).skipEmptyLines(false).extraFieldStrategy(FieldMismatchStrategy.IGNORE).missingFieldStrategy(FieldMismatchStrategy.IGNORE).allowUnclosedQuote(false).trimWhitespacesAroundQuotes(delimiter != ' ').maxBufferSize(TextFile.MAX_ROW_LENGTH).build(records, text).iterator();
+    try {
+      boolean wanted = true;
+      while (wanted && lines.hasNext()) {
+        wanted = consumer.test(lines.next());
+      }
+    } catch (CsvParseException e) {
+      if (e.getCause() instanceof TarnException known) {
+        throw known;
+      }
+      String reason = String.valueOf(e.getMessage());
+      if (reason.contains("buffer size")) {
+        throw TextFile.tooLong(records.place());
+      }
+      throw records.place().invalid(reason.contains("Unclosed")
+          ? "a quote is never closed, so the file may be truncated. Close it, or export the file again."
+          : "text follows the closing quote of value " + (records.cells.size() + 1) + ". Write a quote inside a quoted value as \"\", or check --delimiter.");
+    }
+  }
+
+  private Place place() {
+    return Place.line(file, number);
+  }
+
+  @Override
+  protected void beginRecord(long startingLineNumber) {
+    number = linesBefore + startingLineNumber;
+    cells = new ArrayList<>(cells.size());
+    quoted = new BitSet();
+    length = 0;
+    trimmed = false;
+  }
+
+  @Override
+  protected void addField(char[] buffer, int offset, int size, boolean inQuotes) {
+    length += size + 1;
+    if (length > TextFile.MAX_ROW_LENGTH) {
+      throw TextFile.tooLong(place());
+    } else if (cells.size() > Schema.MAX_COLUMNS) {
+      throw place().tooManyColumns();
+    }
+    int start = offset;
+    int end = offset + size;
+    while (!inQuotes && start < end && isSpace(buffer[start])) {
+      start++;
+    }
+    while (!inQuotes && start < end && isSpace(buffer[end - 1])) {
+      end--;
+    }
+    trimmed |= end - start < size;
+    quoted.set(cells.size(), inQuotes);
+    cells.add(new String(buffer, start, end - start));
+  }
+
+  private static boolean isSpace(char c) {
+    return c == ' ' || c == '\t' || c == '\u00A0';
+  }
+
+  @Override
+  protected RecordType getRecordType() {
+    return RecordType.DATA;
+  }
+
+  @Override
+  protected int getFieldCount() {
+    return cells.size();
+  }
+
+  @Override
+  protected void setComment(char[] buffer, int offset, int size) {
+    throw new IllegalStateException("comments are off");
+  }
+
+  @Override
+  protected void setEmpty() {
+    cells.clear();
+  }
+
+  @Override
+  protected Line buildRecord() {
+    return new Line(number, cells, quoted, trimmed);
+  }
+}

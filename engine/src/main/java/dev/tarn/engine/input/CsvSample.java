@@ -1,0 +1,94 @@
+package dev.tarn.engine.input;
+
+import java.util.Comparator;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+import dev.tarn.engine.input.CsvRecords.Line;
+
+/**
+ * The first records of a CSV file under one delimiter, and what they say about its layout.
+ *
+ * @param lines those that are not blank
+ */
+record CsvSample(char delimiter, List<Line> lines) {
+  private static final int MAX_TITLE_LINES = 20;
+
+  /** Picks the delimiter that cuts the most lines into the same number of values. */
+  static CsvSample best(List<CsvSample> candidates, Place file) {
+    List<CsvSample> ranked = candidates.stream().sorted(Comparator.comparingLong(CsvSample::score).reversed()).toList();
+    CsvSample best = ranked.get(0);
+    if (ranked.size() > 1 && best.score() > 0 && best.score() == ranked.get(1).score()) {
+      CsvSample other = ranked.get(1);
+      if (best.typedColumns() == other.typedColumns()) {
+        throw file.invalid("both " + best.shownDelimiter() + " and " + other.shownDelimiter() + " could separate the values. Choose with --delimiter.");
+      }
+      return best.typedColumns() > other.typedColumns() ? best : other;
+    }
+    return best;
+  }
+
+  String shownDelimiter() {
+    return delimiter == '\t' ? "tab" : "'" + delimiter + "'";
+  }
+
+  private long score() {
+    int width = commonWidth();
+    List<Line> table = lines.stream().dropWhile(line -> line.cells().size() != width).toList();
+    long regular = table.stream().filter(line -> line.cells().size() == width).count();
+    boolean splitsFirst = !lines.isEmpty() && lines.get(0).cells().size() > 1;
+    return width > 1 && (splitsFirst || (regular > 1 && regular * 2 > table.size())) ? regular : 0;
+  }
+
+  private int commonWidth() {
+    Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());
+    lines.stream().map(line -> line.cells().size()).filter(width -> width > 1).forEach(width -> counts.merge(width, 1, Integer::sum));
+    return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(1);
+  }
+
+  private long typedColumns() {
+    return lines.get(lines.size() - 1).cells().stream().filter(CsvSample::isTyped).count();
+  }
+
+  /** How many records at the top are clearly a title: short ones, above a line of names. */
+  int titleRecords() {
+    int width = commonWidth();
+    int used = lines.stream().filter(line -> line.cells().size() == width).mapToInt(Line::used).max().orElse(0);
+    int header = 0;
+    while (header < lines.size() && (lines.get(header).used() * 2 <= used || (lines.get(header).cells().size() < width && gapAfter(header)))) {
+      header++;
+    }
+    if (header == 0 || header > MAX_TITLE_LINES || header + 1 >= lines.size()) {
+      return 0;
+    }
+    Line names = lines.get(header);
+    boolean named = names.used() >= used && names.cells().stream().noneMatch(CsvSample::isTyped);
+    boolean oneCellEach = lines.subList(0, header).stream().allMatch(line -> line.used() == 1);
+    return named && (namesTypedValues(header) || (oneCellEach && (used > 2 || gapAfter(header - 1)))) ? header : 0;
+  }
+
+  private boolean gapAfter(int index) {
+    return index + 1 < lines.size() && lines.get(index + 1).number() > lines.get(index).number() + 1;
+  }
+
+  /** Whether a record holds numbers, and nothing below it shows that it is a header. */
+  boolean looksLikeValues(int index) {
+    return lines.get(index).cells().stream().anyMatch(cell -> Numeral.isNumber(cell) && !cell.matches("(1[89]|2[01])\\d\\d")) && !namesTypedValues(index);
+  }
+
+  private boolean namesTypedValues(int header) {
+    List<String> names = lines.get(header).cells();
+    return lines.stream().skip(header + 1L).anyMatch(line -> IntStream.range(0, Math.min(names.size(), line.cells().size())).anyMatch(i -> !names.get(i).isEmpty() && !Spellings.isMarker(names.get(i)) && !isTyped(names.get(i)) && isTyped(line.cells().get(i))));
+  }
+
+  private static boolean isTyped(String cell) {
+    return Numeral.isNumber(cell) || Moment.isMoment(cell);
+  }
+
+  /** Whether even numbers and empty values are quoted, so that "" is how the file says missing. */
+  boolean quotesEverything() {
+    return lines.stream().allMatch(line -> line.quoted().cardinality() == line.cells().size()) && lines.stream().anyMatch(line -> line.cells().stream().anyMatch(CsvSample::isTyped));
+  }
+}

@@ -1,0 +1,170 @@
+package dev.tarn.engine.input;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.tarn.schema.Names;
+import org.jspecify.annotations.Nullable;
+import java.time.OffsetDateTime;
+import java.util.Optional;
+import dev.tarn.schema.Schema;
+import java.util.Set;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.core.TarnException;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+
+/**
+ * Checks the values at one path against their field, and writes them as JSON in which every scalar
+ * is a string that DuckDB casts without loss.
+ */
+final class Encoder {
+  private final Reading reading;
+  private final ColumnPath path;
+  private final DataType type;
+  private final boolean required;
+
+  /** The key under which its values are written. */
+  private final String label;
+
+  private final @Nullable ScalarEncoder scalars;
+  private final List<Encoder> children = new ArrayList<>();
+  private final List<Encoder> requiredChildren;
+  private final Map<String, Encoder> byKey = new HashMap<>();
+  private final Map<String, Optional<Encoder>> bySpelling = new HashMap<>();
+  private long objects;
+  private long lastSeenIn;
+
+  private Encoder(Reading reading, Profile profile, Field field, String label) {
+    this.reading = reading;
+    this.path = profile.path();
+    this.type = field.type();
+    this.required = reading.isRequired(path, field);
+    this.label = label;
+    this.scalars = type.isScalar() ? new ScalarEncoder(reading, profile, type) : null;
+    for (Field child : type.children()) {
+      Encoder encoder = new Encoder(reading, profile.of(child, type), child, path.names().isEmpty() ? Staging.column(children.size()) : child.name());
+      children.add(encoder);
+      byKey.put(Names.fold(child.name()), encoder);
+    }
+    this.requiredChildren = children.stream().filter(child -> child.required).toList();
+  }
+
+  static Encoder ofRows(Reading reading, Schema schema, Profile rows) {
+    return new Encoder(reading, rows, Field.of("", new DataType.Struct(schema.fields())), "");
+  }
+
+  /** The SQL for a value of one of this row's columns. */
+  String literal(Field column, Node value, Place place) {
+    String text = requireNonNull(byKey.get(Names.fold(column.name()))).scalar(value, place);
+    if (text != null && column.type() == DataType.Primitive.BINARY) {
+      return "encode(" + Sql.text(text) + ")";
+    }
+    return Sql.cast(text == null ? "NULL" : Sql.text(text), column.type());
+  }
+
+  private @Nullable String scalar(Node node, Place place) {
+    if (scalars == null) {
+      throw misfit(node, place);
+    }
+    String text = scalars.encode(node, place);
+    if (text == null && required) {
+      throw place.missingValue(path);
+    }
+    return text;
+  }
+
+  void write(Node node, Place place, JsonGenerator json) throws IOException {
+    if (scalars != null) {
+      json.writeString(scalar(node, place));
+    } else if (node instanceof Node.Fields fields && type instanceof DataType.Struct) {
+      writeStruct(fields, place, json);
+    } else if (node instanceof Node.Fields entries && type instanceof DataType.MapOf) {
+      writeMap(entries, place, json);
+    } else if (node instanceof Node.Items items && type instanceof DataType.ListOf) {
+      json.writeStartArray();
+      for (Node item : items.values()) {
+        children.get(0).write(item, place, json);
+      }
+      json.writeEndArray();
+    } else if (node instanceof Node.Scalar cell && cell.kind() == Node.Kind.CELL) {
+      write(ScalarEncoder.isMissing(cell.text(), cell.kind(), reading.options()) ? Node.MISSING : JsonText.parse(cell.text(), place).orElseThrow(() -> misfit(node, place)), place, json);
+    } else if (!(node instanceof Node.Missing)) {
+      throw misfit(node, place);
+    } else if (required) {
+      throw place.missingValue(path);
+    } else {
+      json.writeNull();
+    }
+  }
+
+  private void writeStruct(Node.Fields fields, Place place, JsonGenerator json) throws IOException {
+    objects++;
+    json.writeStartObject();
+    for (int i = 0; i < fields.names().size(); i++) {
+      String name = fields.names().get(i);
+      Encoder child = child(name);
+      if (child == null) {
+        if (!path.names().isEmpty() || reading.target().fit() != Target.Fit.SUBSET) {
+          throw place.invalid(path.child(name), "the table has no such field. Remove it from the input.");
+        }
+      } else if (child.lastSeenIn == objects) {
+        throw place.invalid(child.path, "the field appears twice. Remove one of the duplicates.");
+      } else {
+        child.lastSeenIn = objects;
+        json.writeFieldName(child.label);
+        child.write(fields.values().get(i), place, json);
+      }
+    }
+    json.writeEndObject();
+    for (Encoder child : requiredChildren) {
+      if (child.lastSeenIn != objects) {
+        throw place.missingValue(child.path);
+      }
+    }
+  }
+
+  private @Nullable Encoder child(String spelling) {
+    Optional<Encoder> child = bySpelling.get(spelling);
+    if (child == null) {
+      child = Optional.ofNullable(byKey.get(reading.key(spelling)));
+      bySpelling.put(spelling, child);
+    }
+    return child.orElse(null);
+  }
+
+  private void writeMap(Node.Fields entries, Place place, JsonGenerator json) throws IOException {
+    Encoder keys = children.get(0);
+    Set<Object> seen = new HashSet<>();
+    json.writeStartObject();
+    for (int i = 0; i < entries.names().size(); i++) {
+      String key = requireNonNull(keys.scalar(new Node.Scalar(entries.names().get(i), Node.Kind.STRING), place));
+      if (!seen.add(identity(key, keys.type))) {
+        throw place.invalid(path, "the key " + Place.show(key) + " appears twice. Remove one of the duplicates.");
+      }
+      json.writeFieldName(key);
+      children.get(1).write(entries.values().get(i), place, json);
+    }
+    json.writeEndObject();
+  }
+
+  // 1 and 1.0 are one key, and so is an instant at any offset.
+  private static Object identity(String key, DataType type) {
+    if (Types.isNumeric(type) && Spellings.nonFinite(key) == null) {
+      return new BigDecimal(key).stripTrailingZeros();
+    }
+    return type == DataType.Primitive.TIMESTAMPTZ ? OffsetDateTime.parse(key).toInstant() : key;
+  }
+
+  private TarnException misfit(Node node, Place place) {
+    return place.invalid(path, Place.show(JsonText.toText(node)) + " does not fit " + type + ". Write it as a JSON " + (type instanceof DataType.ListOf ? "array." : "object."));
+  }
+}

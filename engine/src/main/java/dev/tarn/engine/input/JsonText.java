@@ -1,0 +1,164 @@
+package dev.tarn.engine.input;
+
+import java.util.ArrayList;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import dev.tarn.schema.Schema;
+import java.io.StringWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.Reader;
+
+/** Converts between JSON and nodes. Numbers stay as they are written. */
+final class JsonText {
+  // Python writes NaN and Infinity without quotes.
+  static final JsonFactory FACTORY = JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).streamReadConstraints(StreamReadConstraints.builder().maxStringLength(TextFile.MAX_ROW_LENGTH).maxNumberLength(TextFile.MAX_ROW_LENGTH).maxNameLength(TextFile.MAX_ROW_LENGTH).build()).build();
+
+  private final List<String> nullMarkers;
+  private Place place;
+  private long length;
+
+  JsonText(String file, List<String> nullMarkers) {
+    this.nullMarkers = nullMarkers;
+    this.place = Place.line(file, 1);
+  }
+
+  void readRows(Reader text, TextFile.Rows rows) throws IOException {
+    boolean inRow = false;
+    try (JsonParser parser = FACTORY.createParser(text)) {
+      boolean inArray = false;
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        place = Place.line(place.file(), parser.currentTokenLocation().getLineNr());
+        length = 0;
+        if (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+          inArray = !inArray;
+        } else if (token != JsonToken.START_OBJECT) {
+          throw place.invalid("a row must be a JSON object, not " + Place.show(parser.getText()) + ". Write one object on each line.");
+        } else {
+          inRow = true;
+          Node.Fields row = fields(parser, 0);
+          inRow = false;
+          if (!rows.accept(row, place)) {
+            return;
+          }
+        }
+      }
+    } catch (StreamConstraintsException e) {
+      throw TextFile.tooLong(place);
+    } catch (JsonProcessingException e) {
+      Place where = inRow || e.getLocation() == null ? place : Place.line(place.file(), e.getLocation().getLineNr());
+      String reason = e.getOriginalMessage().replaceFirst("(?s)( \\((start marker|for \\w+ starting)|: (enable|maybe)|\\n).*", "");
+      throw where.invalid("this is not valid JSON, or the file is truncated (" + reason + "). Fix the row or export the file again.");
+    }
+  }
+
+  /** Reads a nested value that a CSV file holds as JSON; empty if it is something else. */
+  static Optional<Node> parse(String text, Place place) {
+    JsonText json = new JsonText(place.file(), List.of());
+    json.place = place;
+    try (JsonParser parser = FACTORY.createParser(text)) {
+      JsonToken first = parser.nextToken();
+      if (first == null || !first.isStructStart()) {
+        return Optional.empty();
+      }
+      Node node = json.value(parser, 0);
+      return parser.nextToken() == null ? Optional.of(node) : Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  private Node value(JsonParser parser, int depth) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (depth > Schema.MAX_DEPTH) {
+      throw place.tooDeep();
+    }
+    length += parser.getTextLength() + 1;
+    if (length > TextFile.MAX_ROW_LENGTH) {
+      throw TextFile.tooLong(place);
+    } else if (token == JsonToken.START_OBJECT) {
+      return fields(parser, depth + 1);
+    } else if (token == JsonToken.START_ARRAY) {
+      List<Node> values = new ArrayList<>();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        values.add(value(parser, depth + 1));
+      }
+      return new Node.Items(values);
+    } else if (token == JsonToken.VALUE_STRING) {
+      String text = whole(parser.getText());
+      return nullMarkers.contains(text) ? Node.MISSING : new Node.Scalar(text, Node.Kind.STRING);
+    }
+    return token == JsonToken.VALUE_NULL ? Node.MISSING : new Node.Scalar(parser.getText(), Node.Kind.LITERAL);
+  }
+
+  private Node.Fields fields(JsonParser parser, int depth) throws IOException {
+    List<String> names = new ArrayList<>();
+    List<Node> values = new ArrayList<>();
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      length += name.length();
+      names.add(whole(name));
+      parser.nextToken();
+      values.add(value(parser, depth));
+    }
+    return new Node.Fields(names, values);
+  }
+
+  private String whole(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        if (!UTF_8.newEncoder().canEncode(text)) {
+          throw place.invalid("the string " + Place.show(text) + " holds half of a surrogate pair, which is not text. Fix its \\u escape.");
+        }
+        break;
+      }
+    }
+    return text;
+  }
+
+  /** A scalar's own text, or else the value as JSON. */
+  static String toText(Node node) {
+    if (node instanceof Node.Scalar scalar) {
+      return scalar.text();
+    }
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = FACTORY.createGenerator(text)) {
+      write(node, json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(Node node, JsonGenerator json) throws IOException {
+    if (node instanceof Node.Fields fields) {
+      json.writeStartObject();
+      for (int i = 0; i < fields.names().size(); i++) {
+        json.writeFieldName(fields.names().get(i));
+        write(fields.values().get(i), json);
+      }
+      json.writeEndObject();
+    } else if (node instanceof Node.Items items) {
+      json.writeStartArray();
+      for (Node item : items.values()) {
+        write(item, json);
+      }
+      json.writeEndArray();
+    } else if (node instanceof Node.Scalar scalar && scalar.kind() == Node.Kind.LITERAL) {
+      json.writeRawValue(scalar.text());
+    } else if (node instanceof Node.Scalar scalar) {
+      json.writeString(scalar.text());
+    } else {
+      json.writeNull();
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tarn.engine.input;
+
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import java.util.HashSet;
+import dev.tarn.schema.Names;
+import org.jspecify.annotations.Nullable;
+import dev.tarn.core.ReadOptions;
+import java.math.RoundingMode;
+import java.util.Set;
+import dev.tarn.core.TarnException;
+import java.time.ZoneOffset;
+
+import dev.tarn.core.ReadOptions.DateOrder;
+import dev.tarn.core.ReadOptions.DecimalMark;
+import dev.tarn.schema.DataType.Primitive;
+
+/** Checks the single values of one column, and spells them as DuckDB casts them without loss. */
+final class ScalarEncoder {
+  static final String NEXT_STEP = "Fix the value, or load it into a column of another type.";
+
+  private final Reading reading;
+  private final ColumnPath path;
+  private final DataType type;
+  private final DecimalMark mark;
+  private final DateOrder order;
+  private final boolean paddingAllowed;
+  private final Set<String> remarks = new HashSet<>();
+
+  ScalarEncoder(Reading reading, Profile profile, DataType type) {
+    this.reading = reading;
+    this.path = profile.path();
+    this.type = type;
+    this.mark = Types.isNumeric(type) ? profile.scalars().decimalMark() : DecimalMark.POINT;
+    this.order = type.isTemporal() ? profile.scalars().dateOrder() : DateOrder.DMY;
+    this.paddingAllowed = reading.isGiven(path);
+  }
+
+  /** Whether a value is a missing one, given that its column is not text. */
+  static boolean isMissing(String text, Node.Kind kind, ReadOptions options) {
+    return kind == Node.Kind.CELL && (options.nullMarkers().isEmpty() ? Spellings.isMarker(text) : text.isEmpty());
+  }
+
+  /** Returns null for a missing value. */
+  @Nullable String encode(Node node, Place place) {
+    if (node instanceof Node.Missing) {
+      return null;
+    } else if (type == Primitive.STRING || type == Primitive.BINARY) {
+      return JsonText.toText(node);
+    }
+    if (!(node instanceof Node.Scalar value)) {
+      throw misfit(place, JsonText.toText(node), "is not a single value");
+    }
+    String text = value.text().strip();
+    if (isMissing(text, value.kind(), reading.options())) {
+      if (!text.isEmpty()) {
+        note("read " + text + " as a missing value in");
+      }
+      return null;
+    } else if (type == Primitive.BOOLEAN) {
+      String bool = Spellings.bool(text);
+      if (bool == null) {
+        throw unreadable(place, text, "true or false");
+      }
+      return bool;
+    }
+    return type.isTemporal() ? moment(text, place) : number(text, value.kind() == Node.Kind.LITERAL ? DecimalMark.POINT : mark, place);
+  }
+
+  private String number(String text, DecimalMark decimalMark, Place place) {
+    Numeral number = Numeral.parse(text, decimalMark);
+    if (number == null) {
+      String word = Spellings.nonFinite(text);
+      if (word != null && type.isFloating()) {
+        return word;
+      } else if (Numeral.isNumber(text)) {
+        throw place.invalid(path, Place.show(text) + " is not a number with a decimal " + Names.fold(decimalMark.name()) + ". Write the column's numbers in one way, or check --decimal-mark.");
+      }
+      throw unreadable(place, text, "a number");
+    } else if (number.isPadded() && !paddingAllowed) {
+      throw place.invalid(path, Place.show(text) + " would lose its leading zeros as " + type + ". Load it into a string column, or confirm that it is a number by naming the column and its type in --types.");
+    } else if (number.grouping() != 0) {
+      note("read the marks between groups of three digits as thousands separators in");
+    }
+    if (type.isFloating()) {
+      if (type == Primitive.FLOAT ? !number.fitsFloat() : !number.fitsDouble()) {
+        throw misfit(place, text, "would be rounded");
+      }
+      return number.plain();
+    }
+    DataType.Decimal room = type instanceof DataType.Decimal decimal ? decimal : null;
+    int scale = room == null ? 0 : room.scale();
+    if (number.value().scale() > scale && number.decimals() > scale) {
+      throw misfit(place, text, "would be rounded");
+    } else if (room == null ? number.bits() > Types.bits(type) : number.integerDigits() > room.precision() - scale) {
+      throw misfit(place, text, "is out of range");
+    }
+    return number.whole() ? number.plain() : number.value().setScale(scale, RoundingMode.UNNECESSARY).toPlainString();
+  }
+
+  private String moment(String text, Place place) {
+    Moment moment = Moment.parse(text, order);
+    if (moment == null) {
+      if (Moment.isMoment(text)) {
+        throw place.invalid(path, Place.show(text) + " is not a date in the order " + Names.fold(order.name()) + ". Write the column's dates in one way, or check --date-order.");
+      }
+      throw unreadable(place, text, type == Primitive.DATE ? "a date such as 2024-12-31" : "a time such as 2024-12-31 23:59:59");
+    } else if (moment.style() == Moment.Style.SHORT_YEAR && reading.options().dateOrder().isEmpty()) {
+      throw place.invalid(path, Place.show(text) + " is ambiguous, as no part has four digits. If the year is last, give --date-order dmy or --date-order mdy.");
+    } else if (type == Primitive.DATE && !moment.isMidnight()) {
+      throw misfit(place, text, "would lose its time of day");
+    } else if (moment.tooFine()) {
+      throw misfit(place, text, "would lose its nanoseconds");
+    }
+    ZoneOffset offset = moment.offset();
+    if (type != Primitive.TIMESTAMPTZ) {
+      if (offset != null) {
+        throw misfit(place, text, "would lose its offset");
+      }
+      return type == Primitive.DATE ? moment.date().toString() : moment.localText();
+    } else if (offset == null) {
+      note(Conversion.READ_AS_UTC);
+    }
+    return moment.localText() + (offset == null ? ZoneOffset.UTC : offset);
+  }
+
+  private void note(String remark) {
+    if (remarks.add(remark)) {
+      reading.note(remark, path);
+    }
+  }
+
+  private TarnException misfit(Place place, String text, String why) {
+    return place.invalid(path, Place.show(text) + " does not fit " + type + ": it " + why + ". " + NEXT_STEP);
+  }
+
+  private TarnException unreadable(Place place, String text, String expected) {
+    return place.invalid(path, Place.show(text) + " does not fit " + type + ": it is not " + expected + ". Fix the value, or give it with --null if it stands for a missing one.");
+  }
+}

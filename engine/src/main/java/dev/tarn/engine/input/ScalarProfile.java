@@ -1,0 +1,192 @@
+package dev.tarn.engine.input;
+
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tarn.core.TarnException;
+
+import dev.tarn.core.ReadOptions.DateOrder;
+import dev.tarn.core.ReadOptions.DecimalMark;
+import dev.tarn.schema.DataType.Primitive;
+
+/**
+ * What all the single values of one column have in common. They are tried with both decimal marks
+ * and in both date orders, until one value rules a reading out.
+ */
+final class ScalarProfile {
+  /** What the columns of a load say together about its decimal mark. */
+  static final class Habits {
+    private boolean points;
+    private boolean commas;
+    private boolean semicolons;
+    private boolean commaDelimited;
+
+    void sawDelimiter(char delimiter) {
+      semicolons |= delimiter == ';';
+      commaDelimited |= delimiter == ',';
+    }
+  }
+
+  /** A value that reads differently in the two ways. */
+  private record Doubt(String text, Place place) {}
+
+  private final Reading reading;
+  private final Habits habits;
+  private final ColumnPath path;
+  private final @Nullable DataType declared;
+  private final NumberTally withPoint;
+  private final NumberTally withComma;
+  private final MomentTally dayFirst = new MomentTally();
+  private final MomentTally monthFirst = new MomentTally();
+  private @Nullable Doubt numberDoubt;
+  private @Nullable Doubt dateDoubt;
+  private boolean anyValue;
+  private boolean anyMarker;
+  private boolean booleans = true;
+
+  ScalarProfile(Reading reading, Habits habits, ColumnPath path, @Nullable DataType declared) {
+    this.reading = reading;
+    this.habits = habits;
+    this.path = path;
+    this.declared = declared;
+    withPoint = new NumberTally(declared);
+    withComma = new NumberTally(declared);
+  }
+
+  void add(Node.Scalar value, Place place) {
+    String text = value.kind() == Node.Kind.CELL ? value.text().strip() : value.text();
+    if (ScalarEncoder.isMissing(text, value.kind(), reading.options())) {
+      anyMarker = true;
+      return;
+    }
+    anyValue = true;
+    booleans = booleans && value.kind() != Node.Kind.STRING && Spellings.isTrueOrFalse(text);
+    if ((withPoint.isOpen() || withComma.isOpen()) && (declared == null || Types.isNumeric(declared))) {
+      addNumber(text, value.kind(), place);
+    }
+    if ((dayFirst.isOpen() || monthFirst.isOpen()) && (declared == null || declared.isTemporal())) {
+      addMoment(text, value.kind(), place);
+    }
+  }
+
+  private void addNumber(String text, Node.Kind kind, Place place) {
+    if (kind == Node.Kind.STRING && declared == null) {
+      withPoint.add(null);
+      withComma.add(null);
+      return;
+    } else if (Spellings.nonFinite(text) != null) {
+      withPoint.addNonFinite();
+      withComma.addNonFinite();
+      return;
+    }
+    boolean marked = kind != Node.Kind.LITERAL && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0);
+    Numeral pointed = !marked || withPoint.isOpen() ? Numeral.parse(text, DecimalMark.POINT) : null;
+    withPoint.add(pointed);
+    if (withComma.isOpen()) {
+      withComma.add(marked ? Numeral.parse(text, DecimalMark.COMMA) : pointed);
+    }
+    if (marked && numberDoubt == null) {
+      numberDoubt = new Doubt(text, place);
+    }
+  }
+
+  private void addMoment(String text, Node.Kind kind, Place place) {
+    Moment first = Moment.parse(text, DateOrder.DMY);
+    Moment second = first != null && first.style() == Moment.Style.ISO ? first : Moment.parse(text, DateOrder.MDY);
+    // JSON has a convention for dates, so its other strings are left alone.
+    if (kind != Node.Kind.CELL && declared == null && reading.options().dateOrder().isEmpty() && (first == null || first.style() != Moment.Style.ISO)) {
+      first = null;
+      second = null;
+    }
+    if (dayFirst.isOpen()) {
+      dayFirst.add(first);
+    }
+    if (monthFirst.isOpen()) {
+      monthFirst.add(second);
+    }
+    if (dateDoubt == null && first != null && second != null && !first.date().equals(second.date())) {
+      dateDoubt = new Doubt(text, place);
+    }
+  }
+
+  /** Lets the other columns know which decimal mark this one has proved. */
+  void shareHabits() {
+    if (numberDoubt != null && withPoint.isOpen() != withComma.isOpen()) {
+      habits.points |= withPoint.isOpen() && withPoint.isFractional();
+      habits.commas |= withComma.isOpen() && withComma.isFractional();
+    }
+  }
+
+  boolean isEmpty() {
+    return !anyValue && !anyMarker;
+  }
+
+  /** The type for a new column. */
+  DataType type() {
+    if (!anyValue) {
+      return anyMarker ? Primitive.STRING : Types.UNKNOWN;
+    } else if (booleans) {
+      return Primitive.BOOLEAN;
+    } else if (withPoint.type() != Primitive.STRING || withComma.type() != Primitive.STRING) {
+      DecimalMark mark = decimalMark();
+      NumberTally numbers = mark == DecimalMark.POINT ? withPoint : withComma;
+      // 192.168.100.200 is a number only among numbers with decimal commas.
+      boolean dotted = mark == DecimalMark.COMMA && numbers.grouping() == '.' && !habits.commas && reading.options().decimalMark().isEmpty();
+      return dotted ? Primitive.STRING : numbers.type();
+    } else if (dayFirst.type() == Primitive.STRING && monthFirst.type() == Primitive.STRING) {
+      return Primitive.STRING;
+    } else if ((dayFirst.hasShortYear() || monthFirst.hasShortYear()) && reading.options().dateOrder().isEmpty()) {
+      reading.note("kept what may be dates with two-digit years as text (--date-order reads them as dates)", path);
+      return Primitive.STRING;
+    }
+    return moments().type();
+  }
+
+  /** The narrowest type that holds both these values and those of a type. */
+  DataType widen(DataType type) {
+    if (Types.isNumeric(type)) {
+      return (decimalMark() == DecimalMark.POINT ? withPoint : withComma).widen(type);
+    }
+    return type.isTemporal() ? moments().widen(type) : type;
+  }
+
+  private MomentTally moments() {
+    return dateOrder() == DateOrder.DMY ? dayFirst : monthFirst;
+  }
+
+  /** The decimal mark of a numeric column. It is refused if the values leave it open. */
+  DecimalMark decimalMark() {
+    Optional<DecimalMark> given = reading.options().decimalMark();
+    if (given.isPresent() || numberDoubt == null) {
+      return given.orElse(DecimalMark.POINT);
+    } else if (!withComma.isOpen()) {
+      // When neither reading holds, the one that held longer finds the value that is at fault.
+      return withComma.accepted() > withPoint.accepted() && !withPoint.isOpen() ? DecimalMark.COMMA : DecimalMark.POINT;
+    } else if (!withPoint.isOpen()) {
+      // Between commas, "1,2" is as likely a list.
+      if (declared != null || !habits.commaDelimited || !withComma.isFractional()) {
+        return DecimalMark.COMMA;
+      }
+    } else if (habits.commas && !habits.points && !habits.commaDelimited) {
+      return DecimalMark.COMMA;
+    } else if (withPoint.grouping() != ',' && !habits.commas && (habits.points || !habits.semicolons)) {
+      return DecimalMark.POINT;
+    }
+    throw ambiguous(numberDoubt, "its mark could start a fraction or separate digits. Give --decimal-mark point or --decimal-mark comma");
+  }
+
+  /** The date order of a temporal column. It is refused if the values leave it open. */
+  DateOrder dateOrder() {
+    Optional<DateOrder> given = reading.options().dateOrder();
+    if (given.isEmpty() && dateDoubt != null && dayFirst.isOpen() && monthFirst.isOpen()) {
+      throw ambiguous(dateDoubt, "the day or the month could be first. Give --date-order dmy or --date-order mdy");
+    }
+    return given.orElse(dayFirst.accepted() >= monthFirst.accepted() ? DateOrder.DMY : DateOrder.MDY);
+  }
+
+  private TarnException ambiguous(Doubt doubt, String why) {
+    String asText = declared == null && path.names().size() == 1 ? ", or keep it as text with --types '" + path + " string'" : "";
+    return doubt.place().invalid(path, Place.show(doubt.text()) + " is ambiguous: " + why + asText + ".");
+  }
+}

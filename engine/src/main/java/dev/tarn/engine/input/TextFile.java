@@ -1,0 +1,96 @@
+package dev.tarn.engine.input;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import dev.tarn.core.TarnException;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+
+/** A CSV or JSON Lines file, which can be read any number of times. */
+abstract class TextFile {
+  /** The most characters that one row may have. */
+  static final int MAX_ROW_LENGTH = 16_000_000;
+
+  private static final char UNDECODABLE = '\uFFFF';
+
+  /** Takes rows. */
+  interface Rows {
+    /** Returns whether it wants another. */
+    boolean accept(Node.Fields row, Place place);
+  }
+
+  final Reading reading;
+  final InputFile file;
+
+  TextFile(Reading reading, InputFile file) {
+    this.reading = reading;
+    this.file = file;
+  }
+
+  /** The columns that every row has; empty if rows name their own. */
+  abstract Optional<List<String>> columns();
+
+  abstract void parse(BufferedReader text, Rows rows) throws IOException;
+
+  final void read(Rows rows) {
+    try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
+      parse(text, rows);
+    } catch (IOException e) {
+      throw unreadable(e);
+    } catch (UncheckedIOException e) {
+      throw unreadable(requireNonNull(e.getCause()));
+    }
+  }
+
+  /** Opens the file after its byte-order mark. */
+  final BufferedReader open(CharsetDecoder decoder) throws IOException {
+    BufferedReader text = new BufferedReader(new InputStreamReader(file.open(), decoder));
+    try {
+      text.mark(1);
+      if (text.read() != '\uFEFF') {
+        text.reset();
+      }
+      return text;
+    } catch (IOException e) {
+      text.close();
+      throw e;
+    }
+  }
+
+  final TarnException unreadable(IOException failure) {
+    if (!(failure instanceof CharacterCodingException)) {
+      return InputFile.unreadable(file.name(), failure);
+    }
+    CharsetDecoder marking = reading.options().encoding().newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE).replaceWith(String.valueOf(UNDECODABLE));
+    long line = 1;
+    try (BufferedReader text = open(marking)) {
+      int previous = 0;
+      for (int c = text.read(); c >= 0 && c != UNDECODABLE; c = text.read()) {
+        line += c == '\r' || (c == '\n' && previous != '\r') ? 1 : 0;
+        previous = c;
+      }
+    } catch (IOException e) {
+      return InputFile.unreadable(file.name(), e);
+    }
+    return wrongEncoding(line);
+  }
+
+  final TarnException wrongEncoding(long line) {
+    return at(line).invalid("the text is not " + reading.options().encoding() + ". Name its encoding with --encoding, such as windows-1252 or utf-16.");
+  }
+
+  final Place at(long line) {
+    return Place.line(file.name(), line);
+  }
+
+  static TarnException tooLong(Place place) {
+    return place.pastLimit("the row is longer than " + MAX_ROW_LENGTH + " characters. Look for a quote that is never closed, or load such values from Parquet.");
+  }
+}

@@ -1,0 +1,75 @@
+package dev.tarn.engine.input;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.schema.Schema;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.core.ReadOptions.FileFormat;
+
+/** The CSV and JSON files of a load. They are read once for their types and once for their rows. */
+final class TextInput {
+  private final Reading reading;
+  private final List<TextFile> files = new ArrayList<>();
+  private final IdentityHashMap<InputFile, TextFile> readers = new IdentityHashMap<>();
+
+  /** The keys of all JSON files count together, as any row may leave one out. */
+  private final Set<String> jsonKeys = new LinkedHashSet<>();
+
+  TextInput(Reading reading, List<InputFile> inputs) {
+    this.reading = reading;
+    for (InputFile input : inputs) {
+      TextFile file = input.format() == FileFormat.JSONL ? new JsonFile(reading, input) : new CsvFile(reading, input);
+      files.add(file);
+      readers.put(input, file);
+    }
+  }
+
+  /** Adds rows to a profile, up to a limit. */
+  void survey(Profile profile, long maxRows) {
+    long[] left = {maxRows};
+    for (int i = 0; i < files.size(); i++) {
+      TextFile file = files.get(i);
+      reading.database().listener().progress("finding the types", (double) i / files.size());
+      if (file instanceof CsvFile csv) {
+        profile.sawDelimiter(csv.delimiter());
+      }
+      file.read((row, place) -> {
+        profile.add(row, place);
+        if (file instanceof JsonFile) {
+          jsonKeys.addAll(row.names());
+        }
+        return --left[0] > 0;
+      });
+    }
+    profile.finish();
+  }
+
+  List<Offer> offers(Profile profile) {
+    Map<List<String>, Offer> offers = new LinkedHashMap<>();
+    List<String> keys = List.copyOf(jsonKeys);
+    for (TextFile file : files) {
+      offers.computeIfAbsent(file.columns().orElse(keys), names -> new Offer(file.file.name(), List.of(), names.stream().map(name -> profile.field(name, file.file.place())).distinct().map(Profile::asField).toList()));
+    }
+    return List.copyOf(offers.values());
+  }
+
+  List<Scan> convert(List<InputFile> run, Schema schema, Encoder encoder) {
+    try (Staging staging = new Staging(reading.database(), schema)) {
+      for (int i = 0; i < run.size(); i++) {
+        reading.database().listener().progress("reading the input", (double) i / run.size());
+        requireNonNull(readers.get(run.get(i))).read((row, place) -> {
+          staging.add(row, place, encoder);
+          return true;
+        });
+      }
+      return staging.finish();
+    }
+  }
+}
