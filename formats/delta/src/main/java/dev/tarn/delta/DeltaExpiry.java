@@ -52,6 +52,7 @@ final class DeltaExpiry implements Expiry {
         commits(version -> version < first),
         FILE_KINDS,
         action -> expiredData.addAll(files(action)));
+    keepAliases();
     expiredData.removeIf(file -> !isInTable(file) || needs(file) || !log.storage().exists(file));
     if (first > earliest) {
       log.folder()
@@ -88,6 +89,16 @@ final class DeltaExpiry implements Expiry {
 
   private List<Location> files(Action action) {
     return FileKey.of(log.table(), action).localFiles(log.table());
+  }
+
+  /** An absolute path in the log may reach the table's own folder through a link. */
+  private void keepAliases() throws IOException {
+    Path root = log.table().toPath().toRealPath();
+    for (Location file : List.copyOf(needed)) {
+      if (!isInTable(file) && log.storage().exists(file)) {
+        needed.add(log.table().resolve(root.relativize(file.toPath().toRealPath()).toString()));
+      }
+    }
   }
 
   /** A shallow clone lists files that belong to another table. */

@@ -78,7 +78,7 @@ final class DeltaStore implements TableStore {
 
   @Override
   public Transaction begin(Snapshot base, Operation operation, List<DataFile> inputs) {
-    return new DeltaTransaction((DeltaSnapshot) base, operation);
+    return new DeltaTransaction((DeltaSnapshot) base, operation, inputs);
   }
 
   @Override

@@ -17,15 +17,15 @@ import dev.tarn.format.Transaction;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.TableDefinition;
-import io.delta.kernel.data.MapValue;
-import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.util.VectorUtils;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Names the files of one write and turns its change into actions. */
 final class DeltaTransaction implements Transaction {
@@ -35,11 +35,13 @@ final class DeltaTransaction implements Transaction {
   private final String id = RandomIds.next();
   private int named;
 
-  DeltaTransaction(DeltaSnapshot base, Operation operation) {
+  DeltaTransaction(DeltaSnapshot base, Operation operation, List<DataFile> inputs) {
     this.table = base.log().table();
     this.operation = operation;
     this.partitions = new PartitionValues(base.definition());
     refuseIfBlocked(base);
+    // Refuses inputs that cannot be merged before any file is written.
+    spellings(live(base, inputs));
   }
 
   private void refuseIfBlocked(DeltaSnapshot base) {
@@ -72,16 +74,10 @@ final class DeltaTransaction implements Transaction {
     boolean dataChange = operation != Operation.OPTIMIZE;
     List<Action> actions = new ArrayList<>();
     change.batchId().map(DeltaSnapshot::batchAction).ifPresent(actions::add);
-    // Another writer's timestamp without a zone means what its readers' zone makes of it, so rows
-    // that only move keep the spelling of their partition.
-    Map<Partition, MapValue> spellings = new HashMap<>();
-    for (LiveFile removed : removed(base, change)) {
-      actions.add(removed.removal(dataChange));
-      if (operation != Operation.OVERWRITE) {
-        spellings.putIfAbsent(
-            removed.file().partition(), new AddFile(removed.add().row()).getPartitionValues());
-      }
-    }
+    List<LiveFile> removed = live(base, change.removed());
+    removed.forEach(file -> actions.add(file.removal(dataChange)));
+    Map<Partition, Map<String, @Nullable String>> spellings =
+        spellings(operation == Operation.OVERWRITE ? List.of() : removed);
     StatsWriter stats = new StatsWriter(base.definition(), change.ordering());
     Map<String, Object> shared = new HashMap<>(clusteringMarks(base.definition(), change));
     shared.put("dataChange", dataChange);
@@ -94,8 +90,8 @@ final class DeltaTransaction implements Transaction {
           table.toPath().relativize(file.location().toPath()).toString().replace("%", "%25"));
       add.put(
           "partitionValues",
-          spellings.computeIfAbsent(
-              file.partition(), it -> VectorUtils.stringStringMapValue(partitions.spell(it))));
+          VectorUtils.stringStringMapValue(
+              spellings.computeIfAbsent(file.partition(), partitions::spell)));
       add.put("size", file.bytes());
       add.put("stats", stats.write(file));
       actions.add(new Action(Action.Kind.ADD, Action.Kind.ADD.row(add)));
@@ -103,12 +99,38 @@ final class DeltaTransaction implements Transaction {
     return actions;
   }
 
-  private List<LiveFile> removed(DeltaSnapshot base, Change change) {
-    if (change.removed().isEmpty()) {
+  /**
+   * Another writer's timestamp without a zone means what a reader's zone makes of it, so rows that
+   * only move keep the spelling of their partition.
+   */
+  private Map<Partition, Map<String, @Nullable String>> spellings(List<LiveFile> rewritten) {
+    Map<Partition, Map<String, @Nullable String>> spellings = new HashMap<>();
+    for (LiveFile file : rewritten) {
+      Map<String, @Nullable String> own = file.partitionValues();
+      Map<String, @Nullable String> first = spellings.putIfAbsent(file.file().partition(), own);
+      if (first != null
+          && !partitions
+              .parse(first, ZoneId.systemDefault())
+              .equals(partitions.parse(own, ZoneId.systemDefault()))) {
+        throw new TarnException(
+            ErrorCode.UNSUPPORTED,
+            table
+                + " has the partitions "
+                + first
+                + " and "
+                + own
+                + ", which are the same time only in UTC. Rewrite the table with Spark in the zone that wrote it, or run with TZ=UTC if that zone is UTC.");
+      }
+    }
+    return spellings;
+  }
+
+  private List<LiveFile> live(DeltaSnapshot base, List<DataFile> files) {
+    if (files.isEmpty()) {
       return List.of();
     }
     Set<Map.Entry<Location, DataFile.Pending>> wanted =
-        change.removed().stream().map(DeltaTransaction::identity).collect(toSet());
+        files.stream().map(DeltaTransaction::identity).collect(toSet());
     List<LiveFile> found =
         base.liveFiles().stream().filter(live -> wanted.contains(identity(live.file()))).toList();
     if (found.size() != wanted.size()) {

@@ -3,11 +3,17 @@ package dev.tarn.delta;
 import dev.tarn.format.DataFile;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.data.DelegateRow;
+import io.delta.kernel.internal.util.VectorUtils;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A file of a snapshot, with the action that added it. */
 record LiveFile(FileKey key, Action add, DataFile file) {
+  Map<String, @Nullable String> partitionValues() {
+    return VectorUtils.toJavaMap(new AddFile(add.row()).getPartitionValues());
+  }
+
   /** Repeats the deletion vector, without which the action would name another file. */
   Action removal(boolean dataChange) {
     return new Action(

@@ -9,6 +9,7 @@ import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.util.VectorUtils;
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -63,7 +64,7 @@ final class LiveFiles {
             location,
             rows,
             add.getSize(),
-            partitions.parse(VectorUtils.toJavaMap(add.getPartitionValues())),
+            partitions.parse(VectorUtils.toJavaMap(add.getPartitionValues()), ZoneOffset.UTC),
             stats.read(json, rows, pending),
             pending));
   }

@@ -19,6 +19,7 @@ import java.net.URLEncoder;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,14 +44,15 @@ final class PartitionValues {
     this.columns = table.layout().partitionKey().stream().map(table.schema()::field).toList();
   }
 
-  Partition parse(Map<String, @Nullable String> logged) {
+  /** The zone is that of an instant which was logged without one. */
+  Partition parse(Map<String, @Nullable String> logged, ZoneId zone) {
     List<Partition.Entry> entries = new ArrayList<>();
     for (Field column : columns) {
       String text = logged.get(column.storedName());
       entries.add(
           new Partition.Entry(
               PartitionField.identity(column.name()),
-              text == null || text.isEmpty() ? null : value(column.type(), text)));
+              text == null || text.isEmpty() ? null : value(column.type(), text, zone)));
     }
     return Partition.of(entries);
   }
@@ -94,7 +96,7 @@ final class PartitionValues {
         : escaped.substring(0, MAX_NAME_PART).replaceFirst("%.?$", "");
   }
 
-  private static Value value(DataType type, String text) {
+  private static Value value(DataType type, String text, ZoneId zone) {
     if (type instanceof DataType.Decimal decimal) {
       return new Value.Decimal(
           new BigDecimal(text).setScale(decimal.scale(), RoundingMode.HALF_UP));
@@ -107,11 +109,12 @@ final class PartitionValues {
       case STRING -> new Value.Text(text);
       case BINARY -> Value.Bytes.of(text.getBytes(UTF_8));
       case DATE -> new Value.Int(LocalDate.parse(text).toEpochDay());
-      case TIMESTAMP, TIMESTAMPTZ ->
+      case TIMESTAMP -> new Value.Int(Micros.of(wallClock(text)));
+      case TIMESTAMPTZ ->
           new Value.Int(
               ZONED.matcher(text).matches()
                   ? Micros.of(OffsetDateTime.parse(text.replace(' ', 'T')).toInstant())
-                  : Micros.of(wallClock(text)));
+                  : Micros.of(wallClock(text).atZone(zone).toInstant()));
     };
   }
 

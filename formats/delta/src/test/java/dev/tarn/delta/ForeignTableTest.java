@@ -15,6 +15,7 @@ import dev.tarn.format.Limitation;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.layout.Ordering;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -158,6 +159,15 @@ class ForeignTableTest {
     assertThat(expiry.expiredFiles())
         .containsExactly(oldChanges, table.log.commit(0), table.log.commit(1));
     assertThat(List.of(vector, changes)).allMatch(expiry::needs);
+  }
+
+  @Test
+  void expiryKeepsAFileThatTheLogNamesByAnotherPath(@TempDir Path elsewhere) throws IOException {
+    Location file = TestTable.put(Location.of(folder.resolve("x")), "");
+    withVectors().commitLines(addLine("file:" + file, "", ""));
+    TestTable linked = TestTable.open(Files.createSymbolicLink(elsewhere.resolve("link"), folder));
+
+    assertThat(linked.store.planExpiry(Instant.MAX).needs(linked.location.resolve("x"))).isTrue();
   }
 
   private TestTable withVectors() {

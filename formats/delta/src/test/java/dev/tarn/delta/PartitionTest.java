@@ -16,9 +16,11 @@ import dev.tarn.layout.Ordering;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Value;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +107,26 @@ class PartitionTest {
         .isEqualTo("2024-01-01T23:30:00.000000Z");
   }
 
+  @Test
+  void spellingsThatDifferInTheLocalZoneAreNotMerged() {
+    TestTable table = foreign("timestamp");
+    table.commitLines(addLine("x", "'p':'2024-01-01 23:30:00'", ""));
+    table.append(table.reread().files().get(0).partition(), Map.of());
+    TimeZone zone = TimeZone.getDefault();
+    try {
+      TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo"));
+      assertFails(
+          ErrorCode.UNSUPPORTED,
+          "only in UTC",
+          () -> table.replaceAll(Operation.OPTIMIZE, Ordering.NONE));
+      TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+      table.replaceAll(Operation.OPTIMIZE, Ordering.NONE);
+      assertThat(table.reread().files()).hasSize(1);
+    } finally {
+      TimeZone.setDefault(zone);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -126,7 +148,7 @@ class PartitionTest {
       Partition partition =
           partition("p", RandomValues.of(table.schema().field("p").type(), random));
 
-      assertThat(values.parse(values.spell(partition))).isEqualTo(partition);
+      assertThat(values.parse(values.spell(partition), ZoneOffset.UTC)).isEqualTo(partition);
       assertThat(values.folder(partition)).matches("p=[\\w.%-]{1,100}/");
     }
   }
