@@ -19,6 +19,7 @@ import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.TransactionImpl;
 import io.delta.kernel.internal.actions.CommitInfo;
 import io.delta.kernel.internal.actions.DomainMetadata;
+import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.files.ParsedPublishedDeltaData;
 import io.delta.kernel.internal.lang.Lazy;
@@ -26,6 +27,7 @@ import io.delta.kernel.internal.metrics.SnapshotQueryContext;
 import io.delta.kernel.internal.replay.LogReplay;
 import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
@@ -116,13 +118,31 @@ final class Commit implements Committer {
         ENGINE,
         creates ? Operation.CREATE_TABLE : Operation.WRITE,
         Optional.of(next.protocol()).filter(it -> creates || !it.equals(before.protocol())),
-        Optional.of(next.metadata()).filter(it -> creates || !next.hasMetadataOf(before)),
+        Optional.of(unparsed(next.metadata())).filter(it -> creates || !next.hasMetadataOf(before)),
         this,
         /* setTxnOpt= */ Optional.empty(),
         /* newClusteringColumnsOpt= */ Optional.empty(),
         /* maxRetriesOpt= */ Optional.of(0),
         /* logCompactionInterval= */ 0,
         System::currentTimeMillis);
+  }
+
+  /**
+   * The same metadata action, with a schema that Kernel sees as empty. Kernel would parse it only
+   * to refuse void columns, as {@link Limitations} has done, which costs a new process a tenth of a
+   * second and fails on Spark's user-defined types.
+   */
+  private static Metadata unparsed(Metadata metadata) {
+    return new Metadata(
+        metadata.getId(),
+        metadata.getName(),
+        metadata.getDescription(),
+        metadata.getFormat(),
+        metadata.getSchemaString(),
+        new StructType(),
+        metadata.getPartitionColumns(),
+        metadata.getCreatedTime(),
+        metadata.getConfigurationMapValue());
   }
 
   /** Kernel's view of the base, made without reading the log again. */
@@ -134,7 +154,7 @@ final class Commit implements Committer {
         known,
         new LogReplay(log.engine(), log.tablePath(), known, new Lazy<>(Optional::empty)),
         base.state().protocol(),
-        base.state().metadata(),
+        unparsed(base.state().metadata()),
         this,
         SnapshotQueryContext.forVersionSnapshot(log.table().path(), segment.getVersion()),
         Optional.empty());

@@ -194,6 +194,7 @@ class CommitTest {
 
     assertThat(table.reread().definition().properties())
         .containsEntry("delta.inCommitTimestampEnablementVersion", "1");
+    assertThat(table.reread().definition().schema()).isEqualTo(PLAIN.schema());
     assertThat(table.action(2, "commitInfo").required("inCommitTimestamp").asLong())
         .isGreaterThan(table.action(1, "commitInfo").required("inCommitTimestamp").asLong());
   }

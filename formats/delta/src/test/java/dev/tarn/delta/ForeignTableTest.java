@@ -15,6 +15,7 @@ import dev.tarn.format.Limitation;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.layout.Ordering;
+import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +53,7 @@ class ForeignTableTest {
           """
           'future' | 'future' | long | "" | "" | READING | ""
           'variantType' | 'variantType' | variant | "" | "" | READING | ""
+          "" | "" | void | "" | "" | READING | ""
           "" | 'future' | long | "" | "" | WRITING | ""
           "" | 'checkConstraints' | long | "" | 'delta.constraints.c':'a > 0' | CHANGING_ROWS | OPTIMIZE
           "" | 'invariants' | long | 'delta.invariants':'{}' | "" | CHANGING_ROWS | OPTIMIZE
@@ -105,6 +107,21 @@ class ForeignTableTest {
 
     assertThat(table.action(2, "add").get("baseRowId").asLong()).isEqualTo(3);
     assertThat(table.action(2, "domainMetadata").get("configuration").asText()).contains(":5");
+  }
+
+  @Test
+  void userDefinedTypeIsItsStoredTypeAndSurvivesAlter() {
+    TestTable table =
+        table(
+            "",
+            "",
+            "{'name':'a','type':{'type':'udt','class':'Point','sqlType':'long'},'nullable':true,'metadata':{}}",
+            "");
+    table.append();
+
+    assertThat(table.alter(old -> TestTable.with(old, "owner", "x")).schema())
+        .isEqualTo(Schema.parse("a bigint"));
+    assertThat(table.action(2, "metaData").get("schemaString").asText()).contains("Point");
   }
 
   @Test
@@ -162,10 +179,10 @@ class ForeignTableTest {
   }
 
   @Test
-  void expiryKeepsAFileThatTheLogNamesByAnotherPath(@TempDir Path elsewhere) throws IOException {
+  void expiryKeepsAFileThatTheLogNamesByAnotherPath() throws IOException {
     Location file = TestTable.put(Location.of(folder.resolve("x")), "");
     withVectors().commitLines(addLine("file:" + file, "", ""));
-    TestTable linked = TestTable.open(Files.createSymbolicLink(elsewhere.resolve("link"), folder));
+    TestTable linked = TestTable.open(Files.createSymbolicLink(folder.resolve("link"), folder));
 
     assertThat(linked.store.planExpiry(Instant.MAX).needs(linked.location.resolve("x"))).isTrue();
   }
