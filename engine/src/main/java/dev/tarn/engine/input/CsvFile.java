@@ -33,6 +33,7 @@ final class CsvFile extends TextFile {
   private final int skippedLines;
   private final CsvSample sample;
   private final boolean quotesEverything;
+  private final boolean padded;
 
   /** One for each value of a row; empty for those that only come of spare delimiters. */
   private final List<String> header;
@@ -52,12 +53,15 @@ final class CsvFile extends TextFile {
     } catch (UncheckedIOException e) {
       throw unreadable(requireNonNull(e.getCause()));
     }
-    int titles = options.hasHeader() && options.skipLines().isEmpty() ? whole.titleRecords() : 0;
-    sample = new CsvSample(whole.delimiter(), whole.lines().subList(titles, whole.lines().size()));
+    sample = options.hasHeader() && options.skipLines().isEmpty() ? whole.withoutTitle() : whole;
+    padded = sample.isPadded();
+    if (padded) {
+      reading.note("removed the spaces around values that are not in quotes", file.name());
+    }
     Line first = sample.lines().get(0);
     if (first.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0) && options.hasHeader()) {
       throw wrongEncoding(first.number());
-    } else if (titles > 0) {
+    } else if (sample.lines().size() < whole.lines().size()) {
       reading.note("skipped the title above the header (--skip-lines overrides this), which is at", at(first.number()));
     }
     quotesEverything = sample.quotesEverything();
@@ -88,7 +92,7 @@ final class CsvFile extends TextFile {
       long[] length = {0};
       try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
         records(text, delimiter, line -> {
-          if (line.used() > 0) {
+          if (line.trimmed().used() > 0) {
             lines.add(line);
             length[0] += line.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
           }
@@ -101,7 +105,7 @@ final class CsvFile extends TextFile {
         // Either the delimiter is wrong, or the fault is met again when the rows are read.
         faults.put(delimiter, e);
       }
-      candidates.add(new CsvSample(delimiter, lines));
+      candidates.add(CsvSample.of(delimiter, lines));
     }
     CsvSample best = CsvSample.best(candidates, file.place());
     if (best.lines().isEmpty()) {
@@ -132,7 +136,7 @@ final class CsvFile extends TextFile {
   }
 
   private List<String> namesIn(Line first) {
-    List<String> names = new ArrayList<>(first.cells().stream().map(String::strip).toList());
+    List<String> names = new ArrayList<>(first.cells().stream().map(Spellings::trim).toList());
     if (reading.options().skipLines().isEmpty() && reading.target().schema().isEmpty() && sample.looksLikeValues(0)) {
       throw at(first.number()).invalid("this line looks like values, not column names. Give --no-header, or --skip-lines " + (first.number() - 1) + " if it is the header.");
     }
@@ -166,6 +170,15 @@ final class CsvFile extends TextFile {
     return sample.delimiter();
   }
 
+  boolean quotesEverything() {
+    return quotesEverything;
+  }
+
+  /** Whether it starts with its table, and has neither spare delimiters nor padding. */
+  boolean isBare() {
+    return sample.lines().get(0).number() == 1 && !padded && header.size() > 1 && !header.contains("") && header.size() == sample.lines().get(0).cells().size();
+  }
+
   @Override
   Optional<List<String>> columns() {
     return Optional.of(Stream.concat(names().stream(), file.foldersBeyond(names()).names().stream()).toList());
@@ -175,7 +188,8 @@ final class CsvFile extends TextFile {
   void parse(BufferedReader text, Rows rows) throws IOException {
     List<String> columns = columns().orElseThrow();
     List<Node> folders = file.foldersBeyond(names()).values();
-    records(text, delimiter(), line -> {
+    records(text, delimiter(), written -> {
+      Line line = padded || (written.cells().size() == 1 && header.size() > 1) ? written.trimmed() : written;
       if (line.number() < firstDataLine) {
         return true;
       } else if (line.used() == 0 && (line.quoted().isEmpty() || (quotesEverything && header.size() > 1))) {
@@ -197,16 +211,14 @@ final class CsvFile extends TextFile {
       throw at(line.number()).invalid("the row has " + cells.size() + (cells.size() == 1 ? " value" : " values") + " where " + header.size() + " are expected, with " + sample.shownDelimiter() + " as the delimiter: " + Place.show(String.join(String.valueOf(delimiter()), cells)) + ". Fix the row and quote values that hold the delimiter, or give --delimiter or --skip-lines.");
     } else if (cells.size() > 1 && reading.options().hasHeader() && cells.equals(header)) {
       throw at(line.number()).invalid("the header is repeated here. Remove the line, or load the joined files one by one.");
-    } else if (line.trimmed()) {
-      reading.note("removed the spaces around values that are not in quotes", file.name());
-    }
+    } 
     List<Node> values = new ArrayList<>(cells.size());
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i);
       if (!header.get(i).isEmpty()) {
         boolean missing = (cell.isEmpty() && (quotesEverything || !line.quoted().get(i))) || reading.options().nullMarkers().contains(cell);
         values.add(missing ? Node.MISSING : new Node.Scalar(cell, Node.Kind.CELL));
-      } else if (!cell.isEmpty()) {
+      } else if (!cell.isBlank()) {
         throw at(line.number()).invalid("value " + (i + 1) + ", " + Place.show(cell) + ", has no name in the header. Name its column, or give --skip-lines if the header is further down.");
       }
     }

@@ -15,14 +15,23 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import java.io.Reader;
 
-/** Splits CSV text into records, and removes the spaces around unquoted values. */
+/** Splits CSV text into records. */
 final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
   /**
    * One record, which may span lines.
    *
-   * @param trimmed whether spaces were removed from a value
+   * @param quoted which of its values were in quotes
    */
-  record Line(long number, List<String> cells, BitSet quoted, boolean trimmed) {
+  record Line(long number, List<String> cells, BitSet quoted) {
+    /** This record without the spaces around values that are not in quotes. */
+    Line trimmed() {
+      List<String> bare = new ArrayList<>(cells.size());
+      for (String cell : cells) {
+        bare.add(quoted.get(bare.size()) ? cell : Spellings.trim(cell));
+      }
+      return new Line(number, bare, quoted);
+    }
+
     /** The number of cells up to the last that is not empty. */
     int used() {
       int used = cells.size();
@@ -39,7 +48,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
   private BitSet quoted = new BitSet();
   private long number;
   private long length;
-  private boolean trimmed;
+  
 
   private CsvRecords(String file, long linesBefore) {
     this.file = file;
@@ -79,7 +88,7 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
     cells = new ArrayList<>(cells.size());
     quoted = new BitSet();
     length = 0;
-    trimmed = false;
+    
   }
 
   @Override
@@ -90,22 +99,12 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
     } else if (cells.size() > Schema.MAX_COLUMNS) {
       throw place().tooManyColumns();
     }
-    int start = offset;
-    int end = offset + size;
-    while (!inQuotes && start < end && isSpace(buffer[start])) {
-      start++;
-    }
-    while (!inQuotes && start < end && isSpace(buffer[end - 1])) {
-      end--;
-    }
-    trimmed |= end - start < size;
+    
     quoted.set(cells.size(), inQuotes);
-    cells.add(new String(buffer, start, end - start));
+    cells.add(new String(buffer, offset, size));
   }
 
-  private static boolean isSpace(char c) {
-    return c == ' ' || c == '\t' || c == '\u00A0';
-  }
+  
 
   @Override
   protected RecordType getRecordType() {
@@ -129,6 +128,6 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
 
   @Override
   protected Line buildRecord() {
-    return new Line(number, cells, quoted, trimmed);
+    return new Line(number, cells, quoted);
   }
 }

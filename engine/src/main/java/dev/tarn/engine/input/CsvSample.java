@@ -11,10 +11,15 @@ import dev.tarn.engine.input.CsvRecords.Line;
 /**
  * The first records of a CSV file under one delimiter, and what they say about its layout.
  *
- * @param lines those that are not blank
+ * @param written those that are not blank
+ * @param lines the same, trimmed
  */
-record CsvSample(char delimiter, List<Line> lines) {
+record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
   private static final int MAX_TITLE_LINES = 20;
+
+  static CsvSample of(char delimiter, List<Line> written) {
+    return new CsvSample(delimiter, written, written.stream().map(Line::trimmed).toList());
+  }
 
   /** Picks the delimiter that cuts the most lines into the same number of values. */
   static CsvSample best(List<CsvSample> candidates, Place file) {
@@ -28,6 +33,29 @@ record CsvSample(char delimiter, List<Line> lines) {
       return best.typedColumns() > other.typedColumns() ? best : other;
     }
     return best;
+  }
+
+  CsvSample withoutTitle() {
+    return of(delimiter, written.subList(titleRecords(), written.size()));
+  }
+
+  /**
+   * Whether spaces are the file's layout rather than part of its text: they stand around a name or a
+   * number, or at the same side of all the values of every row.
+   */
+  boolean isPadded() {
+    boolean regular = lines.size() > 1 && commonWidth() > 1;
+    for (int row = 0; row < lines.size(); row++) {
+      List<String> bare = lines.get(row).cells();
+      for (int i = 0; i < bare.size(); i++) {
+        boolean padded = !bare.get(i).equals(written.get(row).cells().get(i));
+        if (padded && (row == 0 || isTyped(bare.get(i))) && !bare.get(i).isEmpty()) {
+          return true;
+        }
+        regular &= padded || row == 0 || i == 0;
+      }
+    }
+    return regular;
   }
 
   String shownDelimiter() {
@@ -53,7 +81,7 @@ record CsvSample(char delimiter, List<Line> lines) {
   }
 
   /** How many records at the top are clearly a title: short ones, above a line of names. */
-  int titleRecords() {
+  private int titleRecords() {
     int width = commonWidth();
     int used = lines.stream().filter(line -> line.cells().size() == width).mapToInt(Line::used).max().orElse(0);
     int header = 0;

@@ -26,11 +26,10 @@ record InputFile(String name, Path path, long bytes, FileFormat format, boolean 
 
   /** The file's content, unpacked. */
   InputStream open() throws IOException {
-    return open(path, gzipped);
+    return unpack(Files.newInputStream(path), gzipped);
   }
 
-  static InputStream open(Path path, boolean gzipped) throws IOException {
-    InputStream stored = Files.newInputStream(path);
+  static InputStream unpack(InputStream stored, boolean gzipped) throws IOException {
     try {
       return gzipped ? new GZIPInputStream(stored, BUFFER) : stored;
     } catch (IOException e) {

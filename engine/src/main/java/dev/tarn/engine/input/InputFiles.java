@@ -206,7 +206,7 @@ final class InputFiles {
   }
 
   private static byte[] head(Path path, boolean gzipped) throws IOException {
-    try (InputStream content = InputFile.open(path, gzipped)) {
+    try (InputStream content = InputFile.unpack(Files.newInputStream(path), gzipped)) {
       return content.readNBytes(HEAD_BYTES);
     }
   }

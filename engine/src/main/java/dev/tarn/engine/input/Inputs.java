@@ -21,7 +21,11 @@ public final class Inputs {
    */
   public static StagedInput stage(Database database, List<Input> inputs, ReadOptions options, Target target) {
     List<InputFile> files = new InputFiles(database, options).resolve(inputs);
-    Reading reading = new Reading(database, options, target);
+    return PlainCsv.stage(new Reading(database, options, target), files).orElseGet(() -> stage(new Reading(database, options, target), files));
+  }
+
+  /** Reads input in whatever way it is written, and finds the place of any fault. */
+  static StagedInput stage(Reading reading, List<InputFile> files) {
     ParquetInput parquet = new ParquetInput(reading, files.stream().filter(Inputs::isParquet).toList());
     TextInput text = new TextInput(reading, files.stream().filter(file -> !isParquet(file)).toList());
 

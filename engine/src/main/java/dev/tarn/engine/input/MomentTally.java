@@ -40,13 +40,22 @@ final class MomentTally {
     return accepted;
   }
 
-  boolean hasShortYear() {
+  /** Whether no further value can make the column temporal. */
+  boolean isText() {
+ return rejected || tooFine || (zoned && zoneless);
+ }
+
+ boolean hasZoneless() {
+ return zoneless;
+ }
+
+ boolean hasShortYear() {
     return shortYear;
   }
 
   /** The type for a new column. */
   DataType type() {
-    if (rejected || accepted == 0 || tooFine || (zoned && zoneless)) {
+    if (isText() || accepted == 0) {
       return Primitive.STRING;
     }
     return zoned ? Primitive.TIMESTAMPTZ : timed ? Primitive.TIMESTAMP : Primitive.DATE;

@@ -60,7 +60,12 @@ final class NumberTally {
     return accepted;
   }
 
-  boolean isFractional() {
+  /** Whether no further value can make the column numeric. */
+  boolean isText() {
+ return rejected || identifier;
+ }
+
+ boolean isFractional() {
     return fractional;
   }
 
@@ -71,7 +76,7 @@ final class NumberTally {
   /** The type for a new column. */
   DataType type() {
     // Whole numbers with spaces or points in them are as likely phone numbers or addresses.
-    if (rejected || !finite || identifier || (!fractional && grouping != 0 && grouping != ',' && grouping != '.')) {
+    if (isText() || !finite || (!fractional && grouping != 0 && grouping != ',' && grouping != '.')) {
       return Primitive.STRING;
     } else if (!fractional && !nonFinite && bits <= Long.SIZE) {
       return Primitive.BIGINT;

@@ -41,6 +41,10 @@ final class ScalarEncoder {
     return kind == Node.Kind.CELL && (options.nullMarkers().isEmpty() ? Spellings.isMarker(text) : text.isEmpty());
   }
 
+  static String readAsMissing(String marker) {
+    return "read " + marker + " as a missing value in";
+  }
+
   /** Returns null for a missing value. */
   @Nullable String encode(Node node, Place place) {
     if (node instanceof Node.Missing) {
@@ -51,10 +55,10 @@ final class ScalarEncoder {
     if (!(node instanceof Node.Scalar value)) {
       throw misfit(place, JsonText.toText(node), "is not a single value");
     }
-    String text = value.text().strip();
+    String text = Spellings.trim(value.text());
     if (isMissing(text, value.kind(), reading.options())) {
       if (!text.isEmpty()) {
-        note("read " + text + " as a missing value in");
+        note(readAsMissing(text));
       }
       return null;
     } else if (type == Primitive.BOOLEAN) {

@@ -1,5 +1,8 @@
 package dev.tarn.engine.input;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +42,11 @@ final class ScalarProfile {
   private final NumberTally withComma;
   private final MomentTally dayFirst = new MomentTally();
   private final MomentTally monthFirst = new MomentTally();
+  private final Set<String> markers = new LinkedHashSet<>();
   private @Nullable Doubt numberDoubt;
   private @Nullable Doubt dateDoubt;
   private boolean anyValue;
-  private boolean anyMarker;
+  
   private boolean booleans = true;
 
   ScalarProfile(Reading reading, Habits habits, ColumnPath path, @Nullable DataType declared) {
@@ -55,9 +59,12 @@ final class ScalarProfile {
   }
 
   void add(Node.Scalar value, Place place) {
-    String text = value.kind() == Node.Kind.CELL ? value.text().strip() : value.text();
+    if (declared == Primitive.STRING || (declared == null && isSurelyText())) {
+ return;
+ }
+    String text = value.kind() == Node.Kind.CELL || declared != null ? Spellings.trim(value.text()) : value.text();
     if (ScalarEncoder.isMissing(text, value.kind(), reading.options())) {
-      anyMarker = true;
+      markers.add(text);
       return;
     }
     anyValue = true;
@@ -119,13 +126,32 @@ final class ScalarProfile {
   }
 
   boolean isEmpty() {
-    return !anyValue && !anyMarker;
+    return !anyValue && markers.isEmpty();
+  }
+
+  /** The spellings of a missing value that have been met. */
+  Set<String> markers() {
+    return markers;
+  }
+
+  /** Whether the column is text, whatever values follow. */
+  boolean isSurelyText() {
+    return declared != null || (anyValue && !booleans && withPoint.isText() && withComma.isText() && dayFirst.isText() && monthFirst.isText());
+  }
+
+  /** Whether the decimal mark is known, rather than never needed so far. */
+  boolean hasDecimalMark() {
+    return numberDoubt != null || reading.options().decimalMark().isPresent();
+  }
+
+  boolean hasZonelessTimes() {
+    return dayFirst.hasZoneless() || monthFirst.hasZoneless();
   }
 
   /** The type for a new column. */
   DataType type() {
     if (!anyValue) {
-      return anyMarker ? Primitive.STRING : Types.UNKNOWN;
+      return markers.isEmpty() ? Types.UNKNOWN : Primitive.STRING;
     } else if (booleans) {
       return Primitive.BOOLEAN;
     } else if (withPoint.type() != Primitive.STRING || withComma.type() != Primitive.STRING) {

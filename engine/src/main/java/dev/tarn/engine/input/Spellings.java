@@ -17,6 +17,23 @@ final class Spellings {
     return text.length() <= LONGEST_MARKER && (text.isEmpty() || (!Character.isDigit(text.charAt(0)) && MARKERS.contains(Names.fold(text))));
   }
 
+  /** Removes white space, the non-breaking kind too, from both ends. */
+  static String trim(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isSpace(text.charAt(start))) {
+      start++;
+    }
+    while (start < end && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  private static boolean isSpace(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\u00A0';
+  }
+
   static boolean isTrueOrFalse(String text) {
     return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
   }

@@ -1,5 +1,8 @@
 package dev.tarn.engine.input;
 
+import java.io.InputStream;
+import java.util.function.LongConsumer;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +11,7 @@ import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
@@ -18,6 +22,7 @@ abstract class TextFile {
   /** The most characters that one row may have. */
   static final int MAX_ROW_LENGTH = 16_000_000;
 
+  private static final int ROWS_PER_REPORT = 1 << 15;
   private static final char UNDECODABLE = '\uFFFF';
 
   /** Takes rows. */
@@ -39,9 +44,17 @@ abstract class TextFile {
 
   abstract void parse(BufferedReader text, Rows rows) throws IOException;
 
-  final void read(Rows rows) {
-    try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
-      parse(text, rows);
+  /** Reads the rows, and now and then reports how many bytes of the stored file are done. */
+  final void read(Rows rows, LongConsumer progress) {
+    long[] count = {0};
+    try (FileInputStream stored = new FileInputStream(file.path().toFile());
+        BufferedReader text = decode(InputFile.unpack(stored, file.gzipped()), reading.options().encoding().newDecoder())) {
+      parse(text, (row, place) -> {
+        if (count[0]++ % ROWS_PER_REPORT == 0) {
+          progress.accept(position(stored));
+        }
+        return rows.accept(row, place);
+      });
     } catch (IOException e) {
       throw unreadable(e);
     } catch (UncheckedIOException e) {
@@ -49,9 +62,21 @@ abstract class TextFile {
     }
   }
 
+  private static long position(FileInputStream stored) {
+    try {
+      return stored.getChannel().position();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Opens the file after its byte-order mark. */
   final BufferedReader open(CharsetDecoder decoder) throws IOException {
-    BufferedReader text = new BufferedReader(new InputStreamReader(file.open(), decoder));
+    return decode(file.open(), decoder);
+  }
+
+  private static BufferedReader decode(InputStream content, CharsetDecoder decoder) throws IOException {
+    BufferedReader text = new BufferedReader(new InputStreamReader(content, decoder));
     try {
       text.mark(1);
       if (text.read() != '\uFEFF') {

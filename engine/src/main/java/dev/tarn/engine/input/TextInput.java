@@ -1,6 +1,7 @@
 package dev.tarn.engine.input;
 
 import java.util.ArrayList;
+import java.util.function.Function;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,7 +10,6 @@ import java.util.Map;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.schema.Schema;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.ReadOptions.FileFormat;
 
@@ -31,23 +31,26 @@ final class TextInput {
     }
   }
 
+  List<TextFile> files() {
+    return files;
+  }
+
   /** Adds rows to a profile, up to a limit. */
   void survey(Profile profile, long maxRows) {
-    long[] left = {maxRows};
-    for (int i = 0; i < files.size(); i++) {
-      TextFile file = files.get(i);
-      reading.database().listener().progress("finding the types", (double) i / files.size());
+    for (TextFile file : files) {
       if (file instanceof CsvFile csv) {
         profile.sawDelimiter(csv.delimiter());
       }
-      file.read((row, place) -> {
-        profile.add(row, place);
-        if (file instanceof JsonFile) {
-          jsonKeys.addAll(row.names());
-        }
-        return --left[0] > 0;
-      });
     }
+    long[] left = {maxRows};
+    boolean anyJson = files.stream().anyMatch(JsonFile.class::isInstance);
+    read("finding the types", files, file -> (row, place) -> {
+      profile.add(row, place);
+      if (anyJson && file instanceof JsonFile) {
+        jsonKeys.addAll(row.names());
+      }
+      return --left[0] > 0;
+    });
     profile.finish();
   }
 
@@ -62,14 +65,21 @@ final class TextInput {
 
   List<Scan> convert(List<InputFile> run, Schema schema, Encoder encoder) {
     try (Staging staging = new Staging(reading.database(), schema)) {
-      for (int i = 0; i < run.size(); i++) {
-        reading.database().listener().progress("reading the input", (double) i / run.size());
-        requireNonNull(readers.get(run.get(i))).read((row, place) -> {
-          staging.add(row, place, encoder);
-          return true;
-        });
-      }
+      read("reading the input", run.stream().map(readers::get).toList(), file -> (row, place) -> {
+        staging.add(row, place, encoder);
+        return true;
+      });
       return staging.finish();
+    }
+  }
+
+  private void read(String step, List<TextFile> some, Function<TextFile, TextFile.Rows> consumer) {
+    double total = some.stream().mapToLong(file -> file.file.bytes()).sum();
+    long done = 0;
+    for (TextFile file : some) {
+      long before = done;
+      file.read(consumer.apply(file), bytes -> reading.database().listener().progress(step, Math.min(1, (before + bytes) / total)));
+      done += file.file.bytes();
     }
   }
 }
