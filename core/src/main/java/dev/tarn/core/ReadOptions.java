@@ -1,11 +1,12 @@
 package dev.tarn.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tarn.schema.Schema;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import dev.tarn.schema.Schema;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Settles what an input file leaves open. Start from {@link #DEFAULTS}, which reads every file that
@@ -18,6 +19,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param nullMarkers what stands for a missing value, in text columns too; when there are none, NA
  *     and the like are missing values outside text columns
  * @param skipLines how many lines precede the header; empty to skip what is clearly a title
+ * @param trims whether unquoted text always loses the spaces around it, rather than only in a file
+ *     that pads its names or numbers too
  * @param types columns whose type is given rather than inferred
  */
 public record ReadOptions(
@@ -29,63 +32,193 @@ public record ReadOptions(
     List<String> nullMarkers,
     boolean hasHeader,
     OptionalInt skipLines,
+    boolean trims,
     Schema types) {
   public static final ReadOptions DEFAULTS =
-      new ReadOptions(Optional.empty(), Optional.empty(), UTF_8, Optional.empty(), Optional.empty(), List.of(), true, OptionalInt.empty(), new Schema(List.of()));
+      new ReadOptions(
+          Optional.empty(),
+          Optional.empty(),
+          UTF_8,
+          Optional.empty(),
+          Optional.empty(),
+          List.of(),
+          true,
+          OptionalInt.empty(),
+          false,
+          new Schema(List.of()));
 
   /** The kinds of file that can be loaded. */
-  public enum FileFormat { PARQUET, CSV, TSV, JSONL }
+  public enum FileFormat {
+    PARQUET,
+    CSV,
+    TSV,
+    JSONL
+  }
 
   /** Whether 01/02/2024 is in February (day first) or in January (month first). */
-  public enum DateOrder { DMY, MDY }
+  public enum DateOrder {
+    DMY,
+    MDY
+  }
 
   /** What stands before a fraction. The other mark may group thousands. */
-  public enum DecimalMark { POINT, COMMA }
+  public enum DecimalMark {
+    POINT,
+    COMMA
+  }
 
   public ReadOptions {
     nullMarkers = List.copyOf(nullMarkers);
     if (delimiter.filter(c -> c == '"' || c == '\n' || c == '\r').isPresent()) {
-      throw new TarnException(ErrorCode.INVALID_USAGE, "a quote or a line end cannot be the delimiter. Give a character such as ; or |.");
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "a quote or a line end cannot be the delimiter. Give a character such as ; or |.");
     }
     if (skipLines.orElse(0) < 0) {
-      throw new TarnException(ErrorCode.INVALID_USAGE, "the number of lines to skip cannot be negative. Give 0 or more.");
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "the number of lines to skip cannot be negative. Give 0 or more.");
     }
   }
 
   public ReadOptions withFormat(FileFormat other) {
-    return new ReadOptions(Optional.of(other), delimiter, encoding, dateOrder, decimalMark, nullMarkers, hasHeader, skipLines, types);
+    return new ReadOptions(
+        Optional.of(other),
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        types);
   }
 
   public ReadOptions withDelimiter(char other) {
-    return new ReadOptions(format, Optional.of(other), encoding, dateOrder, decimalMark, nullMarkers, hasHeader, skipLines, types);
+    return new ReadOptions(
+        format,
+        Optional.of(other),
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        types);
   }
 
   public ReadOptions withEncoding(Charset other) {
-    return new ReadOptions(format, delimiter, other, dateOrder, decimalMark, nullMarkers, hasHeader, skipLines, types);
+    return new ReadOptions(
+        format,
+        delimiter,
+        other,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        types);
   }
 
   public ReadOptions withDateOrder(DateOrder other) {
-    return new ReadOptions(format, delimiter, encoding, Optional.of(other), decimalMark, nullMarkers, hasHeader, skipLines, types);
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        Optional.of(other),
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        types);
   }
 
   public ReadOptions withDecimalMark(DecimalMark other) {
-    return new ReadOptions(format, delimiter, encoding, dateOrder, Optional.of(other), nullMarkers, hasHeader, skipLines, types);
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        Optional.of(other),
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        types);
   }
 
   public ReadOptions withNullMarkers(List<String> other) {
-    return new ReadOptions(format, delimiter, encoding, dateOrder, decimalMark, other, hasHeader, skipLines, types);
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        other,
+        hasHeader,
+        skipLines,
+        trims,
+        types);
   }
 
   /** The first line holds values: of the table's columns in order, or of column1, column2, .... */
   public ReadOptions withoutHeader() {
-    return new ReadOptions(format, delimiter, encoding, dateOrder, decimalMark, nullMarkers, false, skipLines, types);
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        false,
+        skipLines,
+        trims,
+        types);
   }
 
   public ReadOptions withSkipLines(int lines) {
-    return new ReadOptions(format, delimiter, encoding, dateOrder, decimalMark, nullMarkers, hasHeader, OptionalInt.of(lines), types);
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        OptionalInt.of(lines),
+        trims,
+        types);
+  }
+
+  public ReadOptions withTrimming() {
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        true,
+        types);
   }
 
   public ReadOptions withTypes(Schema other) {
-    return new ReadOptions(format, delimiter, encoding, dateOrder, decimalMark, nullMarkers, hasHeader, skipLines, other);
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        other);
   }
 }

@@ -1,33 +1,34 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import dev.tarn.schema.ColumnPath;
-import dev.tarn.core.ErrorCode;
-import dev.tarn.schema.Field;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.tarn.core.ReadOptions;
-import dev.tarn.schema.Schema;
-import java.util.stream.Stream;
-import dev.tarn.core.TarnException;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.core.TarnException;
 import dev.tarn.engine.input.CsvRecords.Line;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A CSV or TSV file. Its first lines tell the delimiter and the header. */
 final class CsvFile extends TextFile {
   private static final int SAMPLE_RECORDS = 100;
-  private static final Pattern SEP_LINE = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\1*(\\r|\\n|$)");
+  private static final Pattern SEP_LINE =
+      Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\1*(\\r|\\n|$)");
   private static final int SEP_LINE_LENGTH = 256;
 
   private final int skippedLines;
@@ -54,15 +55,21 @@ final class CsvFile extends TextFile {
       throw unreadable(requireNonNull(e.getCause()));
     }
     sample = options.hasHeader() && options.skipLines().isEmpty() ? whole.withoutTitle() : whole;
-    padded = sample.isPadded();
-    if (padded) {
-      reading.note("removed the spaces around values that are not in quotes", file.name());
+    padded = options.trims() || sample.isPadded(options.hasHeader() ? 1 : 0);
+    if (!options.trims() && !sample.written().equals(sample.lines())) {
+      reading.note(
+          padded
+              ? "removed the spaces around values that are not in quotes"
+              : "kept the spaces around text values (--trim removes them)",
+          file.name());
     }
     Line first = sample.lines().get(0);
     if (first.cells().stream().anyMatch(cell -> cell.indexOf(0) >= 0) && options.hasHeader()) {
       throw wrongEncoding(first.number());
     } else if (sample.lines().size() < whole.lines().size()) {
-      reading.note("skipped the title above the header (--skip-lines overrides this), which is at", at(first.number()));
+      reading.note(
+          "skipped the title above the header (--skip-lines overrides this), which is at",
+          at(first.number()));
     }
     quotesEverything = sample.quotesEverything();
     header = options.hasHeader() ? namesIn(first) : namesFor(first);
@@ -83,7 +90,8 @@ final class CsvFile extends TextFile {
   }
 
   private CsvSample sample(Optional<Character> given) throws IOException {
-    String delimiters = given.map(String::valueOf).orElse(file.format() == FileFormat.TSV ? "\t" : ",;\t|");
+    String delimiters =
+        given.map(String::valueOf).orElse(file.format() == FileFormat.TSV ? "\t" : ",;\t|");
     List<CsvSample> candidates = new ArrayList<>();
     Map<Character, TarnException> faults = new HashMap<>();
     for (int i = 0; i < delimiters.length(); i++) {
@@ -91,13 +99,16 @@ final class CsvFile extends TextFile {
       List<Line> lines = new ArrayList<>();
       long[] length = {0};
       try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
-        records(text, delimiter, line -> {
-          if (line.trimmed().used() > 0) {
-            lines.add(line);
-            length[0] += line.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
-          }
-          return lines.size() < SAMPLE_RECORDS && length[0] < MAX_ROW_LENGTH;
-        });
+        records(
+            text,
+            delimiter,
+            line -> {
+              if (line.trimmed().used() > 0) {
+                lines.add(line);
+                length[0] += line.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
+              }
+              return lines.size() < SAMPLE_RECORDS && length[0] < MAX_ROW_LENGTH;
+            });
       } catch (TarnException e) {
         if (e.code() == ErrorCode.LIMIT_EXCEEDED && lines.isEmpty()) {
           throw e;
@@ -109,12 +120,17 @@ final class CsvFile extends TextFile {
     }
     CsvSample best = CsvSample.best(candidates, file.place());
     if (best.lines().isEmpty()) {
-      throw faults.getOrDefault(best.delimiter(), file.place().invalid("the input is empty: it has no header line. Check the step that produces it."));
+      throw faults.getOrDefault(
+          best.delimiter(),
+          file.place()
+              .invalid(
+                  "the input is empty: it has no header line. Check the step that produces it."));
     }
     return best;
   }
 
-  private void records(BufferedReader text, char delimiter, Predicate<Line> consumer) throws IOException {
+  private void records(BufferedReader text, char delimiter, Predicate<Line> consumer)
+      throws IOException {
     int skipped = 0;
     while (skipped < skippedLines && skipLine(text)) {
       skipped++;
@@ -137,8 +153,14 @@ final class CsvFile extends TextFile {
 
   private List<String> namesIn(Line first) {
     List<String> names = new ArrayList<>(first.cells().stream().map(Spellings::trim).toList());
-    if (reading.options().skipLines().isEmpty() && reading.target().schema().isEmpty() && sample.looksLikeValues(0)) {
-      throw at(first.number()).invalid("this line looks like values, not column names. Give --no-header, or --skip-lines " + (first.number() - 1) + " if it is the header.");
+    if (reading.options().skipLines().isEmpty()
+        && reading.target().schema().isEmpty()
+        && sample.looksLikeValues(0)) {
+      throw at(first.number())
+          .invalid(
+              "this line looks like values, not column names. Give --no-header, or --skip-lines "
+                  + (first.number() - 1)
+                  + " if it is the header.");
     }
     List<Line> rows = sample.lines().subList(1, sample.lines().size());
     // An unnamed first column is how pandas and R write their row labels.
@@ -148,7 +170,10 @@ final class CsvFile extends TextFile {
     }
     // A delimiter may end every row but the header, or the header alone.
     int width = rows.isEmpty() ? 0 : rows.get(0).cells().size();
-    if (rows.size() > 1 && width >= first.used() && rows.stream().allMatch(row -> row.cells().size() == width && row.used() <= first.used())) {
+    if (rows.size() > 1
+        && width >= first.used()
+        && rows.stream()
+            .allMatch(row -> row.cells().size() == width && row.used() <= first.used())) {
       return IntStream.range(0, width).mapToObj(i -> i < names.size() ? names.get(i) : "").toList();
     }
     return names;
@@ -159,7 +184,9 @@ final class CsvFile extends TextFile {
     if (known.isEmpty() && reading.options().types().fields().size() == first.cells().size()) {
       return reading.options().types().names();
     }
-    return IntStream.range(0, first.cells().size()).mapToObj(i -> i < known.size() ? known.get(i).name() : "column" + (i + 1)).toList();
+    return IntStream.range(0, first.cells().size())
+        .mapToObj(i -> i < known.size() ? known.get(i).name() : "column" + (i + 1))
+        .toList();
   }
 
   private List<String> names() {
@@ -176,50 +203,83 @@ final class CsvFile extends TextFile {
 
   /** Whether it starts with its table, and has neither spare delimiters nor padding. */
   boolean isBare() {
-    return sample.lines().get(0).number() == 1 && !padded && header.size() > 1 && !header.contains("") && header.size() == sample.lines().get(0).cells().size();
+    return sample.lines().get(0).number() == 1
+        && !padded
+        && header.size() > 1
+        && !header.contains("")
+        && header.size() == sample.lines().get(0).cells().size();
   }
 
   @Override
   Optional<List<String>> columns() {
-    return Optional.of(Stream.concat(names().stream(), file.foldersBeyond(names()).names().stream()).toList());
+    return Optional.of(
+        Stream.concat(names().stream(), file.foldersBeyond(names()).names().stream()).toList());
   }
 
   @Override
   void parse(BufferedReader text, Rows rows) throws IOException {
     List<String> columns = columns().orElseThrow();
     List<Node> folders = file.foldersBeyond(names()).values();
-    records(text, delimiter(), written -> {
-      Line line = padded || (written.cells().size() == 1 && header.size() > 1) ? written.trimmed() : written;
-      if (line.number() < firstDataLine) {
-        return true;
-      } else if (line.used() == 0 && (line.quoted().isEmpty() || (quotesEverything && header.size() > 1))) {
-        // Only these could be meant as a row of missing values.
-        if (line.cells().size() > 1 || header.size() == 1) {
-          reading.note("skipped rows without any value", file.name());
-        }
-        return true;
-      }
-      List<Node> values = values(line);
-      values.addAll(folders);
-      return rows.accept(new Node.Fields(columns, values), at(line.number()));
-    });
+    records(
+        text,
+        delimiter(),
+        written -> {
+          Line line =
+              padded || (written.cells().size() == 1 && header.size() > 1)
+                  ? written.trimmed()
+                  : written;
+          if (line.number() < firstDataLine) {
+            return true;
+          } else if (line.used() == 0
+              && (line.quoted().isEmpty() || (quotesEverything && header.size() > 1))) {
+            // Only these could be meant as a row of missing values.
+            if (line.cells().size() > 1 || header.size() == 1) {
+              reading.note("skipped rows without any value", file.name());
+            }
+            return true;
+          }
+          List<Node> values = values(line);
+          values.addAll(folders);
+          return rows.accept(new Node.Fields(columns, values), at(line.number()));
+        });
   }
 
   private List<Node> values(Line line) {
     List<String> cells = line.cells();
     if (cells.size() != header.size()) {
-      throw at(line.number()).invalid("the row has " + cells.size() + (cells.size() == 1 ? " value" : " values") + " where " + header.size() + " are expected, with " + sample.shownDelimiter() + " as the delimiter: " + Place.show(String.join(String.valueOf(delimiter()), cells)) + ". Fix the row and quote values that hold the delimiter, or give --delimiter or --skip-lines.");
+      throw at(line.number())
+          .invalid(
+              "the row has "
+                  + cells.size()
+                  + (cells.size() == 1 ? " value" : " values")
+                  + " where "
+                  + header.size()
+                  + " are expected, with "
+                  + sample.shownDelimiter()
+                  + " as the delimiter: "
+                  + Place.show(String.join(String.valueOf(delimiter()), cells))
+                  + ". Fix the row and quote values that hold the delimiter, or give --delimiter or --skip-lines.");
     } else if (cells.size() > 1 && reading.options().hasHeader() && cells.equals(header)) {
-      throw at(line.number()).invalid("the header is repeated here. Remove the line, or load the joined files one by one.");
-    } 
+      throw at(line.number())
+          .invalid(
+              "the header is repeated here. Remove the line, or load the joined files one by one.");
+    }
     List<Node> values = new ArrayList<>(cells.size());
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i);
       if (!header.get(i).isEmpty()) {
-        boolean missing = (cell.isEmpty() && (quotesEverything || !line.quoted().get(i))) || reading.options().nullMarkers().contains(cell);
+        boolean missing =
+            (cell.isEmpty() && (quotesEverything || !line.quoted().get(i)))
+                || reading.options().nullMarkers().contains(cell);
         values.add(missing ? Node.MISSING : new Node.Scalar(cell, Node.Kind.CELL));
       } else if (!cell.isBlank()) {
-        throw at(line.number()).invalid("value " + (i + 1) + ", " + Place.show(cell) + ", has no name in the header. Name its column, or give --skip-lines if the header is further down.");
+        throw at(line.number())
+            .invalid(
+                "value "
+                    + (i + 1)
+                    + ", "
+                    + Place.show(cell)
+                    + ", has no name in the header. Name its column, or give --skip-lines if the header is further down.");
       }
     }
     return values;

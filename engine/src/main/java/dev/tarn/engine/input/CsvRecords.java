@@ -1,19 +1,18 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Iterator;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.tarn.schema.Schema;
-import dev.tarn.core.TarnException;
-
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.Schema;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** Splits CSV text into records. */
 final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
@@ -48,7 +47,6 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
   private BitSet quoted = new BitSet();
   private long number;
   private long length;
-  
 
   private CsvRecords(String file, long linesBefore) {
     this.file = file;
@@ -56,9 +54,20 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
   }
 
   /** Hands over each record, blank ones too, for as long as the consumer returns true. */
-  static void read(String file, Reader text, long linesBefore, char delimiter, Predicate<Line> consumer) {
+  static void read(
+      String file, Reader text, long linesBefore, char delimiter, Predicate<Line> consumer) {
     CsvRecords records = new CsvRecords(file, linesBefore);
-    Iterator<Line> lines = CsvReader.builder().fieldSeparator(delimiter).skipEmptyLines(false).extraFieldStrategy(FieldMismatchStrategy.IGNORE).missingFieldStrategy(FieldMismatchStrategy.IGNORE).allowUnclosedQuote(false).trimWhitespacesAroundQuotes(delimiter != ' ').maxBufferSize(TextFile.MAX_ROW_LENGTH).build(records, text).iterator();
+    Iterator<Line> lines =
+        CsvReader.builder()
+            .fieldSeparator(delimiter)
+            .skipEmptyLines(false)
+            .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+            .allowUnclosedQuote(false)
+            .trimWhitespacesAroundQuotes(delimiter != ' ')
+            .maxBufferSize(TextFile.MAX_ROW_LENGTH)
+            .build(records, text)
+            .iterator();
     try {
       boolean wanted = true;
       while (wanted && lines.hasNext()) {
@@ -72,9 +81,14 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
       if (reason.contains("buffer size")) {
         throw TextFile.tooLong(records.place());
       }
-      throw records.place().invalid(reason.contains("Unclosed")
-          ? "a quote is never closed, so the file may be truncated. Close it, or export the file again."
-          : "text follows the closing quote of value " + (records.cells.size() + 1) + ". Write a quote inside a quoted value as \"\", or check --delimiter.");
+      throw records
+          .place()
+          .invalid(
+              reason.contains("Unclosed")
+                  ? "a quote is never closed, so the file may be truncated. Close it, or export the file again."
+                  : "text follows the closing quote of value "
+                      + (records.cells.size() + 1)
+                      + ". Write a quote inside a quoted value as \"\", or check --delimiter.");
     }
   }
 
@@ -88,7 +102,6 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
     cells = new ArrayList<>(cells.size());
     quoted = new BitSet();
     length = 0;
-    
   }
 
   @Override
@@ -99,12 +112,10 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
     } else if (cells.size() > Schema.MAX_COLUMNS) {
       throw place().tooManyColumns();
     }
-    
+
     quoted.set(cells.size(), inQuotes);
     cells.add(new String(buffer, offset, size));
   }
-
-  
 
   @Override
   protected RecordType getRecordType() {

@@ -1,12 +1,11 @@
 package dev.tarn.engine.input;
 
+import dev.tarn.engine.input.CsvRecords.Line;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-
-import dev.tarn.engine.input.CsvRecords.Line;
+import java.util.stream.IntStream;
 
 /**
  * The first records of a CSV file under one delimiter, and what they say about its layout.
@@ -23,12 +22,18 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
 
   /** Picks the delimiter that cuts the most lines into the same number of values. */
   static CsvSample best(List<CsvSample> candidates, Place file) {
-    List<CsvSample> ranked = candidates.stream().sorted(Comparator.comparingLong(CsvSample::score).reversed()).toList();
+    List<CsvSample> ranked =
+        candidates.stream().sorted(Comparator.comparingLong(CsvSample::score).reversed()).toList();
     CsvSample best = ranked.get(0);
     if (ranked.size() > 1 && best.score() > 0 && best.score() == ranked.get(1).score()) {
       CsvSample other = ranked.get(1);
       if (best.typedColumns() == other.typedColumns()) {
-        throw file.invalid("both " + best.shownDelimiter() + " and " + other.shownDelimiter() + " could separate the values. Choose with --delimiter.");
+        throw file.invalid(
+            "both "
+                + best.shownDelimiter()
+                + " and "
+                + other.shownDelimiter()
+                + " could separate the values. Choose with --delimiter.");
       }
       return best.typedColumns() > other.typedColumns() ? best : other;
     }
@@ -40,19 +45,19 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
   }
 
   /**
-   * Whether spaces are the file's layout rather than part of its text: they stand around a name or a
-   * number, or at the same side of all the values of every row.
+   * Whether spaces are the file's layout rather than part of its text: they stand around a name or
+   * a number, or at the same side of all the values of every row.
    */
-  boolean isPadded() {
+  boolean isPadded(int headerLines) {
     boolean regular = lines.size() > 1 && commonWidth() > 1;
     for (int row = 0; row < lines.size(); row++) {
       List<String> bare = lines.get(row).cells();
       for (int i = 0; i < bare.size(); i++) {
         boolean padded = !bare.get(i).equals(written.get(row).cells().get(i));
-        if (padded && (row == 0 || isTyped(bare.get(i))) && !bare.get(i).isEmpty()) {
+        if (padded && (row < headerLines || isTyped(bare.get(i))) && !bare.get(i).isEmpty()) {
           return true;
         }
-        regular &= padded || row == 0 || i == 0;
+        regular &= padded || row < headerLines || i == 0;
       }
     }
     return regular;
@@ -72,8 +77,14 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
 
   private int commonWidth() {
     Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());
-    lines.stream().map(line -> line.cells().size()).filter(width -> width > 1).forEach(width -> counts.merge(width, 1, Integer::sum));
-    return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(1);
+    lines.stream()
+        .map(line -> line.cells().size())
+        .filter(width -> width > 1)
+        .forEach(width -> counts.merge(width, 1, Integer::sum));
+    return counts.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .orElse(1);
   }
 
   private long typedColumns() {
@@ -83,9 +94,16 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
   /** How many records at the top are clearly a title: short ones, above a line of names. */
   private int titleRecords() {
     int width = commonWidth();
-    int used = lines.stream().filter(line -> line.cells().size() == width).mapToInt(Line::used).max().orElse(0);
+    int used =
+        lines.stream()
+            .filter(line -> line.cells().size() == width)
+            .mapToInt(Line::used)
+            .max()
+            .orElse(0);
     int header = 0;
-    while (header < lines.size() && (lines.get(header).used() * 2 <= used || (lines.get(header).cells().size() < width && gapAfter(header)))) {
+    while (header < lines.size()
+        && (lines.get(header).used() * 2 <= used
+            || (lines.get(header).cells().size() < width && gapAfter(header)))) {
       header++;
     }
     if (header == 0 || header > MAX_TITLE_LINES || header + 1 >= lines.size()) {
@@ -94,21 +112,37 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
     Line names = lines.get(header);
     boolean named = names.used() >= used && names.cells().stream().noneMatch(CsvSample::isTyped);
     boolean oneCellEach = lines.subList(0, header).stream().allMatch(line -> line.used() == 1);
-    return named && (namesTypedValues(header) || (oneCellEach && (used > 2 || gapAfter(header - 1)))) ? header : 0;
+    return named
+            && (namesTypedValues(header) || (oneCellEach && (used > 2 || gapAfter(header - 1))))
+        ? header
+        : 0;
   }
 
   private boolean gapAfter(int index) {
-    return index + 1 < lines.size() && lines.get(index + 1).number() > lines.get(index).number() + 1;
+    return index + 1 < lines.size()
+        && lines.get(index + 1).number() > lines.get(index).number() + 1;
   }
 
   /** Whether a record holds numbers, and nothing below it shows that it is a header. */
   boolean looksLikeValues(int index) {
-    return lines.get(index).cells().stream().anyMatch(cell -> Numeral.isNumber(cell) && !cell.matches("(1[89]|2[01])\\d\\d")) && !namesTypedValues(index);
+    return lines.get(index).cells().stream()
+            .anyMatch(cell -> Numeral.isNumber(cell) && !cell.matches("(1[89]|2[01])\\d\\d"))
+        && !namesTypedValues(index);
   }
 
   private boolean namesTypedValues(int header) {
     List<String> names = lines.get(header).cells();
-    return lines.stream().skip(header + 1L).anyMatch(line -> IntStream.range(0, Math.min(names.size(), line.cells().size())).anyMatch(i -> !names.get(i).isEmpty() && !Spellings.isMarker(names.get(i)) && !isTyped(names.get(i)) && isTyped(line.cells().get(i))));
+    return lines.stream()
+        .skip(header + 1L)
+        .anyMatch(
+            line ->
+                IntStream.range(0, Math.min(names.size(), line.cells().size()))
+                    .anyMatch(
+                        i ->
+                            !names.get(i).isEmpty()
+                                && !Spellings.isMarker(names.get(i))
+                                && !isTyped(names.get(i))
+                                && isTyped(line.cells().get(i))));
   }
 
   private static boolean isTyped(String cell) {
@@ -117,6 +151,7 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
 
   /** Whether even numbers and empty values are quoted, so that "" is how the file says missing. */
   boolean quotesEverything() {
-    return lines.stream().allMatch(line -> line.quoted().cardinality() == line.cells().size()) && lines.stream().anyMatch(line -> line.cells().stream().anyMatch(CsvSample::isTyped));
+    return lines.stream().allMatch(line -> line.quoted().cardinality() == line.cells().size())
+        && lines.stream().anyMatch(line -> line.cells().stream().anyMatch(CsvSample::isTyped));
   }
 }

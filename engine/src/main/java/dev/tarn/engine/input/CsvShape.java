@@ -1,11 +1,12 @@
 package dev.tarn.engine.input;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.OptionalLong;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.OptionalLong;
 
 /**
  * Tells whether a file is CSV in its strictest form, which every parser reads alike. DuckDB alone
@@ -34,7 +35,8 @@ final class CsvShape {
     byte[] bytes = new byte[BUFFER];
     try (InputStream content = Files.newInputStream(file)) {
       int end = content.readNBytes(bytes, 0, BUFFER);
-      int start = new String(bytes, 0, BYTE_ORDER_MARK, UTF_8).equals("\uFEFF") ? BYTE_ORDER_MARK : 0;
+      int start =
+          new String(bytes, 0, BYTE_ORDER_MARK, UTF_8).equals("\uFEFF") ? BYTE_ORDER_MARK : 0;
       for (; end > 0; end = content.read(bytes)) {
         if (!shape.accept(bytes, start, end)) {
           return OptionalLong.empty();
@@ -44,7 +46,9 @@ final class CsvShape {
     } catch (IOException e) {
       return OptionalLong.empty();
     }
-    return !shape.inQuotes && shape.endRecord() ? OptionalLong.of(shape.records) : OptionalLong.empty();
+    return !shape.inQuotes && shape.endRecord()
+        ? OptionalLong.of(shape.records)
+        : OptionalLong.empty();
   }
 
   private boolean accept(byte[] bytes, int start, int end) {

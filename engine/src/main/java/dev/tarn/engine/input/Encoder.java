@@ -1,26 +1,26 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.tarn.schema.ColumnPath;
-import dev.tarn.schema.DataType;
-import dev.tarn.schema.Field;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.schema.Names;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.util.Optional;
-import dev.tarn.schema.Schema;
-import java.util.Set;
-import dev.tarn.engine.sql.Sql;
-import dev.tarn.core.TarnException;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the values at one path against their field, and writes them as JSON in which every scalar
@@ -51,7 +51,12 @@ final class Encoder {
     this.label = label;
     this.scalars = type.isScalar() ? new ScalarEncoder(reading, profile, type) : null;
     for (Field child : type.children()) {
-      Encoder encoder = new Encoder(reading, profile.of(child, type), child, path.names().isEmpty() ? Staging.column(children.size()) : child.name());
+      Encoder encoder =
+          new Encoder(
+              reading,
+              profile.of(child, type),
+              child,
+              path.names().isEmpty() ? Staging.column(children.size()) : child.name());
       children.add(encoder);
       byKey.put(Names.fold(child.name()), encoder);
     }
@@ -96,7 +101,12 @@ final class Encoder {
       }
       json.writeEndArray();
     } else if (node instanceof Node.Scalar cell && cell.kind() == Node.Kind.CELL) {
-      write(ScalarEncoder.isMissing(cell.text(), cell.kind(), reading.options()) ? Node.MISSING : JsonText.parse(cell.text(), place).orElseThrow(() -> misfit(node, place)), place, json);
+      write(
+          ScalarEncoder.isMissing(cell.text(), cell.kind(), reading.options())
+              ? Node.MISSING
+              : JsonText.parse(cell.text(), place).orElseThrow(() -> misfit(node, place)),
+          place,
+          json);
     } else if (!(node instanceof Node.Missing)) {
       throw misfit(node, place);
     } else if (required) {
@@ -114,7 +124,8 @@ final class Encoder {
       Encoder child = child(name);
       if (child == null) {
         if (!path.names().isEmpty() || reading.target().fit() != Target.Fit.SUBSET) {
-          throw place.invalid(path.child(name), "the table has no such field. Remove it from the input.");
+          throw place.invalid(
+              path.child(name), "the table has no such field. Remove it from the input.");
         }
       } else if (child.lastSeenIn == objects) {
         throw place.invalid(child.path, "the field appears twice. Remove one of the duplicates.");
@@ -146,9 +157,12 @@ final class Encoder {
     Set<Object> seen = new HashSet<>();
     json.writeStartObject();
     for (int i = 0; i < entries.names().size(); i++) {
-      String key = requireNonNull(keys.scalar(new Node.Scalar(entries.names().get(i), Node.Kind.STRING), place));
+      String key =
+          requireNonNull(
+              keys.scalar(new Node.Scalar(entries.names().get(i), Node.Kind.STRING), place));
       if (!seen.add(identity(key, keys.type))) {
-        throw place.invalid(path, "the key " + Place.show(key) + " appears twice. Remove one of the duplicates.");
+        throw place.invalid(
+            path, "the key " + Place.show(key) + " appears twice. Remove one of the duplicates.");
       }
       json.writeFieldName(key);
       children.get(1).write(entries.values().get(i), place, json);
@@ -165,6 +179,12 @@ final class Encoder {
   }
 
   private TarnException misfit(Node node, Place place) {
-    return place.invalid(path, Place.show(JsonText.toText(node)) + " does not fit " + type + ". Write it as a JSON " + (type instanceof DataType.ListOf ? "array." : "object."));
+    return place.invalid(
+        path,
+        Place.show(JsonText.toText(node))
+            + " does not fit "
+            + type
+            + ". Write it as a JSON "
+            + (type instanceof DataType.ListOf ? "array." : "object."));
   }
 }

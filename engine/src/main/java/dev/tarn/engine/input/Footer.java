@@ -1,24 +1,24 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.tarn.schema.ColumnPath;
-import dev.tarn.schema.DataType;
-import dev.tarn.core.ErrorCode;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import dev.tarn.core.Location;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.tarn.engine.sql.Scan;
-import dev.tarn.schema.Schema;
-import java.util.Set;
-import dev.tarn.core.TarnException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Schema;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ConvertedType;
@@ -29,7 +29,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
-import java.io.RandomAccessFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the end of a Parquet file says about it.
@@ -61,14 +61,25 @@ record Footer(Scan.File file, Set<List<SchemaElement>> columns, boolean finite) 
       file.readFully(bytes);
       FileMetaData footer = parse(bytes, place);
       long rows = footer.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
-      return new Footer(new Scan.File(Location.of(path.toAbsolutePath().getParent().toRealPath().resolve(path.getFileName())), rows, size), columns(footer.getSchema(), place), checkChunks(footer, start, place));
+      return new Footer(
+          new Scan.File(location(path), rows, size),
+          columns(footer.getSchema(), place),
+          checkChunks(footer, start, place));
     } catch (IOException e) {
       throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "reading " + name, e);
     }
   }
 
+  // After a symbolic link, .. does not lead where the text of the path says.
+  private static Location location(Path path) throws IOException {
+    return Location.of(path.normalize().equals(path) ? path : path.toRealPath());
+  }
+
   static TarnException damaged(Place place, String reason) {
-    return place.invalid("this is not a Parquet file, or it is truncated or damaged (" + reason + "). Copy or export it again.");
+    return place.invalid(
+        "this is not a Parquet file, or it is truncated or damaged ("
+            + reason
+            + "). Copy or export it again.");
   }
 
   private static FileMetaData parse(byte[] bytes, Place place) {
@@ -89,13 +100,22 @@ record Footer(Scan.File file, Set<List<SchemaElement>> columns, boolean finite) 
   }
 
   /** Checks the element at an index and those inside it, and returns the index after them. */
-  private static int skip(List<SchemaElement> schema, int index, int depth, Place place, Set<List<SchemaElement>> columns) {
+  private static int skip(
+      List<SchemaElement> schema,
+      int index,
+      int depth,
+      Place place,
+      Set<List<SchemaElement>> columns) {
     SchemaElement element = schema.get(index);
     // Lists and maps take two levels each.
     if (depth > 2 * Schema.MAX_DEPTH + 1) {
       throw place.tooDeep();
     } else if (element.getPrecision() > DataType.Decimal.MAX_PRECISION) {
-      throw place.invalid(ColumnPath.of(element.getName()), "a decimal of " + element.getPrecision() + " digits does not fit any table. Export it as text, or with at most 38.");
+      throw place.invalid(
+          ColumnPath.of(element.getName()),
+          "a decimal of "
+              + element.getPrecision()
+              + " digits does not fit any table. Export it as text, or with at most 38.");
     }
     List<String> names = new ArrayList<>();
     int next = index + 1;
@@ -116,7 +136,11 @@ record Footer(Scan.File file, Set<List<SchemaElement>> columns, boolean finite) 
 
   /** Refuses data that lies outside the file, and tells whether all dates and times are finite. */
   private static boolean checkChunks(FileMetaData footer, long dataEnd, Place place) {
-    List<SchemaElement> leaves = footer.getSchema().stream().skip(1).filter(element -> element.getNum_children() == 0 && element.isSetType()).toList();
+    List<SchemaElement> leaves =
+        footer.getSchema().stream()
+            .skip(1)
+            .filter(element -> element.getNum_children() == 0 && element.isSetType())
+            .toList();
     boolean finite = true;
     for (RowGroup group : footer.getRow_groups()) {
       if (group.getColumnsSize() != leaves.size()) {
@@ -125,7 +149,9 @@ record Footer(Scan.File file, Set<List<SchemaElement>> columns, boolean finite) 
       for (int i = 0; i < leaves.size(); i++) {
         ColumnChunk chunk = group.getColumns().get(i);
         ColumnMetaData data = chunk.getMeta_data();
-        if (data == null || data.getData_page_offset() > dataEnd || data.getTotal_compressed_size() > dataEnd) {
+        if (data == null
+            || data.getData_page_offset() > dataEnd
+            || data.getTotal_compressed_size() > dataEnd) {
           throw damaged(place, "a part of its data is missing");
         }
         finite &= isFinite(leaves.get(i), data);
@@ -138,13 +164,19 @@ record Footer(Scan.File file, Set<List<SchemaElement>> columns, boolean finite) 
     LogicalType logical = leaf.isSetLogicalType() ? leaf.getLogicalType() : new LogicalType();
     ConvertedType converted = leaf.getConverted_type();
     boolean date = converted == ConvertedType.DATE || logical.isSetDATE();
-    boolean millis = converted == ConvertedType.TIMESTAMP_MILLIS || (logical.isSetTIMESTAMP() && logical.getTIMESTAMP().getUnit().isSetMILLIS());
-    if (!date && !millis && converted != ConvertedType.TIMESTAMP_MICROS && !logical.isSetTIMESTAMP()) {
+    boolean millis =
+        converted == ConvertedType.TIMESTAMP_MILLIS
+            || (logical.isSetTIMESTAMP() && logical.getTIMESTAMP().getUnit().isSetMILLIS());
+    if (!date
+        && !millis
+        && converted != ConvertedType.TIMESTAMP_MICROS
+        && !logical.isSetTIMESTAMP()) {
       return leaf.getType() != Type.INT96;
     }
     Statistics stats = data.isSetStatistics() ? data.getStatistics() : new Statistics();
     long limit = date ? Integer.MAX_VALUE : millis ? MAX_MILLIS : Long.MAX_VALUE;
-    return stats.getNull_count() == data.getNum_values() || (isWithin(stats.getMin_value(), limit) && isWithin(stats.getMax_value(), limit));
+    return stats.getNull_count() == data.getNum_values()
+        || (isWithin(stats.getMin_value(), limit) && isWithin(stats.getMax_value(), limit));
   }
 
   private static boolean isWithin(byte @Nullable [] bound, long limit) {
@@ -157,6 +189,8 @@ record Footer(Scan.File file, Set<List<SchemaElement>> columns, boolean finite) 
   }
 
   boolean hasInt96() {
-    return columns.stream().flatMap(List::stream).anyMatch(element -> element.getType() == Type.INT96);
+    return columns.stream()
+        .flatMap(List::stream)
+        .anyMatch(element -> element.getType() == Type.INT96);
   }
 }

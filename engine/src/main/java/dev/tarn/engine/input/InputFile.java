@@ -1,19 +1,18 @@
 package dev.tarn.engine.input;
 
-import dev.tarn.engine.sql.Database;
 import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
+import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.tarn.core.TarnException;
-
-import dev.tarn.core.ReadOptions.FileFormat;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
-import java.io.EOFException;
 
 /**
  * One file of input.
@@ -21,7 +20,13 @@ import java.io.EOFException;
  * @param name what messages call it
  * @param folders the values that its key=value folders give, outermost first
  */
-record InputFile(String name, Path path, long bytes, FileFormat format, boolean gzipped, Map<String, Node> folders) {
+record InputFile(
+    String name,
+    Path path,
+    long bytes,
+    FileFormat format,
+    boolean gzipped,
+    Map<String, Node> folders) {
   private static final int BUFFER = 1 << 16;
 
   /** The file's content, unpacked. */
@@ -53,8 +58,12 @@ record InputFile(String name, Path path, long bytes, FileFormat format, boolean 
 
   /** The folder columns that the file itself lacks. */
   Node.Fields foldersBeyond(List<String> columns) {
-    List<String> names = folders.keySet().stream().filter(key -> columns.stream().noneMatch(key::equalsIgnoreCase)).toList();
-    return new Node.Fields(names, names.stream().map(key -> folders.getOrDefault(key, Node.MISSING)).toList());
+    List<String> names =
+        folders.keySet().stream()
+            .filter(key -> columns.stream().noneMatch(key::equalsIgnoreCase))
+            .toList();
+    return new Node.Fields(
+        names, names.stream().map(key -> folders.getOrDefault(key, Node.MISSING)).toList());
   }
 
   Place place() {
@@ -63,7 +72,8 @@ record InputFile(String name, Path path, long bytes, FileFormat format, boolean 
 
   static TarnException unreadable(String name, IOException failure) {
     if (failure instanceof EOFException || failure instanceof ZipException) {
-      return Place.of(name).invalid("the gzip data is truncated or damaged. Copy or export the file again.");
+      return Place.of(name)
+          .invalid("the gzip data is truncated or damaged. Copy or export the file again.");
     }
     return TarnException.wrap(ErrorCode.STORAGE_FAILED, "reading " + name, failure);
   }

@@ -1,38 +1,40 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import dev.tarn.engine.sql.Database;
-import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.tarn.core.Input;
-import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.tarn.core.Location;
-import java.util.Map;
-import dev.tarn.schema.Names;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.tarn.core.ReadOptions;
-import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import dev.tarn.core.TarnException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Input;
+import dev.tarn.core.Location;
+import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.schema.Names;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** Finds the files that inputs stand for, and tells their formats. */
 final class InputFiles {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
   private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*+(\\[\\s*+)?\\{\\s*+[\"}]");
-  private static final Pattern OTHER_FORMAT = Pattern.compile("PK\\x03\\x04|\\x28\\xB5\\x2F\\xFD|BZh\\d1AY|\\xFD7zXZ|\\xD0\\xCF\\x11\\xE0|Obj\\x01|ORC[\\x00-\\x08\\x11]|ARROW1\\x00");
+  private static final Pattern OTHER_FORMAT =
+      Pattern.compile(
+          "PK\\x03\\x04|\\x28\\xB5\\x2F\\xFD|BZh\\d1AY|\\xFD7zXZ|\\xD0\\xCF\\x11\\xE0|Obj\\x01|ORC[\\x00-\\x08\\x11]|ARROW1\\x00");
   private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
   private static final int HEAD_BYTES = 512;
 
@@ -47,7 +49,8 @@ final class InputFiles {
 
   List<InputFile> resolve(List<Input> inputs) {
     if (inputs.isEmpty()) {
-      throw new TarnException(ErrorCode.INVALID_USAGE, "there is no input. Name a file, a folder or a pattern.");
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE, "there is no input. Name a file, a folder or a pattern.");
     }
     for (Input input : inputs) {
       if (input instanceof Input.FromStream stream) {
@@ -87,9 +90,17 @@ final class InputFiles {
       List<String> parts = new ArrayList<>();
       path.forEach(part -> parts.add(part.toString()));
       try {
-        match(base.resolve(String.join("/", parts.subList(0, fixed))), parts.subList(fixed, parts.size()), Map.of(), new HashSet<>());
+        match(
+            base.resolve(String.join("/", parts.subList(0, fixed))),
+            parts.subList(fixed, parts.size()),
+            Map.of(),
+            new HashSet<>());
       } catch (PatternSyntaxException e) {
-        throw Place.of(text).invalid("this is neither a file nor a valid pattern (" + e.getDescription() + "). Check the path.");
+        throw Place.of(text)
+            .invalid(
+                "this is neither a file nor a valid pattern ("
+                    + e.getDescription()
+                    + "). Check the path.");
       }
       problem = "no file matches this pattern. Check the path.";
     }
@@ -98,7 +109,8 @@ final class InputFiles {
     }
   }
 
-  private void match(Path path, List<String> pattern, Map<String, Node> folders, Set<Path> matched) throws IOException {
+  private void match(Path path, List<String> pattern, Map<String, Node> folders, Set<Path> matched)
+      throws IOException {
     if (pattern.isEmpty() || pattern.equals(List.of("**"))) {
       // With **, a folder and a file inside it may both match.
       boolean isNew = true;
@@ -148,7 +160,9 @@ final class InputFiles {
     String name = entry.getFileName().toString();
     boolean underscored = name.startsWith("_") && !name.contains("=");
     if (underscored && !name.matches("_(SUCCESS|(common_)?metadata|(started|committed)_.*)")) {
-      database.listener().notice("skipped " + entry + ", as its name starts with _. Name it to load it.");
+      database
+          .listener()
+          .notice("skipped " + entry + ", as its name starts with _. Name it to load it.");
     }
     return underscored || name.startsWith(".");
   }
@@ -159,7 +173,8 @@ final class InputFiles {
       return outer;
     }
     String value = unescape(pair[1]);
-    boolean missing = value.isEmpty() || value.equals(NULL_FOLDER) || options.nullMarkers().contains(value);
+    boolean missing =
+        value.isEmpty() || value.equals(NULL_FOLDER) || options.nullMarkers().contains(value);
     Map<String, Node> folders = new LinkedHashMap<>(outer);
     folders.put(unescape(pair[0]), missing ? Node.MISSING : new Node.Scalar(value, Node.Kind.CELL));
     Place.of(entry.toString()).requireDistinct(List.copyOf(folders.keySet()));
@@ -167,18 +182,24 @@ final class InputFiles {
   }
 
   private static String unescape(String text) {
-    return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 
   private static void refuseTable(Path folder) throws IOException {
-    boolean table = Files.isDirectory(folder.resolve("_delta_log")) || Files.exists(folder.resolve(".hoodie/hoodie.properties"));
+    boolean table =
+        Files.isDirectory(folder.resolve("_delta_log"))
+            || Files.exists(folder.resolve(".hoodie/hoodie.properties"));
     if (!table && Files.isDirectory(folder.resolve("metadata"))) {
-      try (DirectoryStream<Path> versions = Files.newDirectoryStream(folder.resolve("metadata"), "*.metadata.json*")) {
+      try (DirectoryStream<Path> versions =
+          Files.newDirectoryStream(folder.resolve("metadata"), "*.metadata.json*")) {
         table = versions.iterator().hasNext();
       }
     }
     if (table) {
-      throw Place.of(folder.toString()).invalid("this folder is a table, and its files may hold deleted or replaced rows. Export its rows with tarn query, and load those.");
+      throw Place.of(folder.toString())
+          .invalid(
+              "this folder is a table, and its files may hold deleted or replaced rows. Export its rows with tarn query, and load those.");
     }
   }
 
@@ -221,8 +242,11 @@ final class InputFiles {
     } else if (bytes.matches("(?s)PAR[1E][\\x00-\\x08\\x15-\\x19].*") || ending.equals("parquet")) {
       return FileFormat.PARQUET;
     } else if (OTHER_FORMAT.matcher(bytes).lookingAt()) {
-      throw Place.of(name).invalid("this is an archive, a spreadsheet or another binary format. Unpack it, or save it as Parquet, CSV, TSV or JSON Lines.");
-    } else if (JSON_START.matcher(new String(head, options.encoding())).lookingAt() || ending.matches("jsonl?|ndjson")) {
+      throw Place.of(name)
+          .invalid(
+              "this is an archive, a spreadsheet or another binary format. Unpack it, or save it as Parquet, CSV, TSV or JSON Lines.");
+    } else if (JSON_START.matcher(new String(head, options.encoding())).lookingAt()
+        || ending.matches("jsonl?|ndjson")) {
       return FileFormat.JSONL;
     }
     return ending.equals("tsv") ? FileFormat.TSV : FileFormat.CSV;

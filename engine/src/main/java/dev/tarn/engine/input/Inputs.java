@@ -1,15 +1,14 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import dev.tarn.engine.sql.Database;
 import dev.tarn.core.Input;
-import java.util.List;
 import dev.tarn.core.ReadOptions;
+import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.schema.Schema;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
-
-import dev.tarn.core.ReadOptions.FileFormat;
 
 /** Turns users' files into scans that are known to fit a table. */
 public final class Inputs {
@@ -19,26 +18,37 @@ public final class Inputs {
    * Checks every value of the input. Parquet files are scanned where they are; text is converted to
    * Parquet in the database's scratch folder. Input without rows gives no scans.
    */
-  public static StagedInput stage(Database database, List<Input> inputs, ReadOptions options, Target target) {
+  public static StagedInput stage(
+      Database database, List<Input> inputs, ReadOptions options, Target target) {
     List<InputFile> files = new InputFiles(database, options).resolve(inputs);
-    return PlainCsv.stage(new Reading(database, options, target), files).orElseGet(() -> stage(new Reading(database, options, target), files));
+    return PlainCsv.stage(new Reading(database, options, target), files)
+        .orElseGet(() -> stage(new Reading(database, options, target), files));
   }
 
   /** Reads input in whatever way it is written, and finds the place of any fault. */
   static StagedInput stage(Reading reading, List<InputFile> files) {
-    ParquetInput parquet = new ParquetInput(reading, files.stream().filter(Inputs::isParquet).toList());
-    TextInput text = new TextInput(reading, files.stream().filter(file -> !isParquet(file)).toList());
+    ParquetInput parquet =
+        new ParquetInput(reading, files.stream().filter(Inputs::isParquet).toList());
+    TextInput text =
+        new TextInput(reading, files.stream().filter(file -> !isParquet(file)).toList());
 
     Profile profile = Profile.ofRows(reading);
     parquet.surveyFolders(profile);
     text.survey(profile, Long.MAX_VALUE);
-    Schema schema = new Matching(reading).schemaFor(Stream.concat(parquet.offers(profile).stream(), text.offers(profile).stream()).toList());
+    Schema schema =
+        new Matching(reading)
+            .schemaFor(
+                Stream.concat(parquet.offers(profile).stream(), text.offers(profile).stream())
+                    .toList());
 
     Encoder encoder = Encoder.ofRows(reading, schema, profile);
     parquet.check(schema);
     List<Scan> scans = new ArrayList<>();
     for (List<InputFile> run : Runs.of(files, Inputs::isParquet)) {
-      scans.addAll(isParquet(run.get(0)) ? parquet.scans(run, schema, encoder) : text.convert(run, schema, encoder));
+      scans.addAll(
+          isParquet(run.get(0))
+              ? parquet.scans(run, schema, encoder)
+              : text.convert(run, schema, encoder));
     }
     reading.announce();
     return new StagedInput(schema, scans);

@@ -1,10 +1,9 @@
 package dev.tarn.engine.input;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-
-import java.io.BufferedReader;
 
 /** A file of JSON objects: one on each line, spread over lines, or in one array. */
 final class JsonFile extends TextFile {
@@ -20,12 +19,18 @@ final class JsonFile extends TextFile {
   @Override
   void parse(BufferedReader text, Rows rows) throws IOException {
     boolean[] any = {false};
-    new JsonText(file.name(), reading.options().nullMarkers()).readRows(text, (row, place) -> {
-      any[0] = true;
-      return rows.accept(file.folders().isEmpty() ? row : row.plus(file.foldersBeyond(row.names())), place);
-    });
+    new JsonText(file.name(), reading.options().nullMarkers())
+        .readRows(
+            text,
+            (row, place) -> {
+              any[0] = true;
+              return rows.accept(
+                  file.folders().isEmpty() ? row : row.plus(file.foldersBeyond(row.names())),
+                  place);
+            });
     if (!any[0]) {
-      throw file.place().invalid("the input is empty: it has no JSON object. Check the step that produces it.");
+      throw file.place()
+          .invalid("the input is empty: it has no JSON object. Check the step that produces it.");
     }
   }
 }

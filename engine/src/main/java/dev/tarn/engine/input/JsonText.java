@@ -1,13 +1,6 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import dev.tarn.schema.Schema;
-import java.io.StringWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -17,12 +10,28 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.tarn.schema.Schema;
+import java.io.IOException;
 import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Converts between JSON and nodes. Numbers stay as they are written. */
 final class JsonText {
   // Python writes NaN and Infinity without quotes.
-  static final JsonFactory FACTORY = JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).streamReadConstraints(StreamReadConstraints.builder().maxStringLength(TextFile.MAX_ROW_LENGTH).maxNumberLength(TextFile.MAX_ROW_LENGTH).maxNameLength(TextFile.MAX_ROW_LENGTH).build()).build();
+  static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(TextFile.MAX_ROW_LENGTH)
+                  .maxNumberLength(TextFile.MAX_ROW_LENGTH)
+                  .maxNameLength(TextFile.MAX_ROW_LENGTH)
+                  .build())
+          .build();
 
   private final List<String> nullMarkers;
   private Place place;
@@ -43,7 +52,10 @@ final class JsonText {
         if (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
           inArray = !inArray;
         } else if (token != JsonToken.START_OBJECT) {
-          throw place.invalid("a row must be a JSON object, not " + Place.show(parser.getText()) + ". Write one object on each line.");
+          throw place.invalid(
+              "a row must be a JSON object, not "
+                  + Place.show(parser.getText())
+                  + ". Write one object on each line.");
         } else {
           inRow = true;
           Node.Fields row = fields(parser, 0);
@@ -56,9 +68,18 @@ final class JsonText {
     } catch (StreamConstraintsException e) {
       throw TextFile.tooLong(place);
     } catch (JsonProcessingException e) {
-      Place where = inRow || e.getLocation() == null ? place : Place.line(place.file(), e.getLocation().getLineNr());
-      String reason = e.getOriginalMessage().replaceFirst("(?s)( \\((start marker|for \\w+ starting)|: (enable|maybe)|\\n).*", "");
-      throw where.invalid("this is not valid JSON, or the file is truncated (" + reason + "). Fix the row or export the file again.");
+      Place where =
+          inRow || e.getLocation() == null
+              ? place
+              : Place.line(place.file(), e.getLocation().getLineNr());
+      String reason =
+          e.getOriginalMessage()
+              .replaceFirst(
+                  "(?s)( \\((start marker|for \\w+ starting)|: (enable|maybe)|\\n).*", "");
+      throw where.invalid(
+          "this is not valid JSON, or the file is truncated ("
+              + reason
+              + "). Fix the row or export the file again.");
     }
   }
 
@@ -98,7 +119,9 @@ final class JsonText {
       String text = whole(parser.getText());
       return nullMarkers.contains(text) ? Node.MISSING : new Node.Scalar(text, Node.Kind.STRING);
     }
-    return token == JsonToken.VALUE_NULL ? Node.MISSING : new Node.Scalar(parser.getText(), Node.Kind.LITERAL);
+    return token == JsonToken.VALUE_NULL
+        ? Node.MISSING
+        : new Node.Scalar(parser.getText(), Node.Kind.LITERAL);
   }
 
   private Node.Fields fields(JsonParser parser, int depth) throws IOException {
@@ -117,7 +140,10 @@ final class JsonText {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))) {
         if (!UTF_8.newEncoder().canEncode(text)) {
-          throw place.invalid("the string " + Place.show(text) + " holds half of a surrogate pair, which is not text. Fix its \\u escape.");
+          throw place.invalid(
+              "the string "
+                  + Place.show(text)
+                  + " holds half of a surrogate pair, which is not text. Fix its \\u escape.");
         }
         break;
       }

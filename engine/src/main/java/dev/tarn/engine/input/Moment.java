@@ -1,30 +1,32 @@
 package dev.tarn.engine.input;
 
-import java.util.Arrays;
+import dev.tarn.core.ReadOptions.DateOrder;
 import java.time.DateTimeException;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.Month;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import java.time.ZoneOffset;
-
-import dev.tarn.core.ReadOptions.DateOrder;
-import java.time.Month;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A date, perhaps with a time of day and an offset, as text input spells it.
  *
  * @param tooFine whether it has digits beyond the microsecond
  */
-record Moment(LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset offset, boolean tooFine, Style style) {
+record Moment(
+    LocalDate date,
+    @Nullable LocalTime time,
+    @Nullable ZoneOffset offset,
+    boolean tooFine,
+    Style style) {
   /** How the date is written. */
   enum Style {
-    /** Year first, with dashes. */
-    ISO,
-    /** Another way that has one meaning. */
+    /** With the year first or the month by its name. */
     CLEAR,
     /** With day and month as numbers before the year. */
     ORDERED,
@@ -34,11 +36,23 @@ record Moment(LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset off
 
   private static final int MAX_LENGTH = 64;
   private static final int FIRST_SHORT_YEAR = 1969;
-  private static final Pattern NUMERIC = Pattern.compile("(\\d{1,4})([-/.])(\\d{1,2})\\2(\\d{1,4})");
+  private static final Pattern NUMERIC =
+      Pattern.compile("(\\d{1,4})([-/.])(\\d{1,2})\\2(\\d{1,4})");
   private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
-  private static final Pattern DAY_FIRST = Pattern.compile(WEEKDAY + "(?<day>\\d{1,2})(?:st|nd|rd|th|\\.)?[- /]?(?<month>[a-z]{3,9})\\.?,?[- /]?(?<year>\\d{4}|\\d\\d)", Pattern.CASE_INSENSITIVE);
-  private static final Pattern MONTH_FIRST = Pattern.compile(WEEKDAY + "(?<month>[a-z]{3,9})\\.?[- ](?<day>\\d{1,2})(?:st|nd|rd|th)?,?[- ](?<year>\\d{4})", Pattern.CASE_INSENSITIVE);
-  private static final Pattern TIME = Pattern.compile("(?:T|,? +)(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d+))?)?(?:[ \u202F]?([AP])M)? ?(?:(Z|UTC|GMT)|([-+]\\d\\d(?::?\\d\\d){0,2}))?", Pattern.CASE_INSENSITIVE);
+  private static final Pattern DAY_FIRST =
+      Pattern.compile(
+          WEEKDAY
+              + "(?<day>\\d{1,2})(?:st|nd|rd|th|\\.)?[- /]?(?<month>[a-z]{3,9})\\.?,?[- /]?(?<year>\\d{4}|\\d\\d)",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern MONTH_FIRST =
+      Pattern.compile(
+          WEEKDAY
+              + "(?<month>[a-z]{3,9})\\.?[- ](?<day>\\d{1,2})(?:st|nd|rd|th)?,?[- ](?<year>\\d{4})",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern TIME =
+      Pattern.compile(
+          "(?:T|,? +)(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d+))?)?(?:[ \u202F]?([AP])M)? ?(?:(Z|UTC|GMT)|([-+]\\d\\d(?::?\\d\\d){0,2}))?",
+          Pattern.CASE_INSENSITIVE);
 
   static boolean isMoment(String text) {
     return parse(text, DateOrder.DMY) != null || parse(text, DateOrder.MDY) != null;
@@ -56,14 +70,23 @@ record Moment(LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset off
         String last = numeric.group(4);
         String rest = text.substring(numeric.end());
         if (first.length() > 2) {
-          return first.length() == 4 && last.length() <= 2 ? of(first, middle, Integer.parseInt(last), numeric.group(2).equals("-") ? Style.ISO : Style.CLEAR, rest) : null;
+          return first.length() == 4 && last.length() <= 2
+              ? of(first, middle, Integer.parseInt(last), Style.CLEAR, rest)
+              : null;
         }
-        return order == DateOrder.DMY ? of(last, middle, Integer.parseInt(first), Style.ORDERED, rest) : of(last, Integer.parseInt(first), middle, Style.ORDERED, rest);
+        return order == DateOrder.DMY
+            ? of(last, middle, Integer.parseInt(first), Style.ORDERED, rest)
+            : of(last, Integer.parseInt(first), middle, Style.ORDERED, rest);
       }
       for (Pattern pattern : List.of(DAY_FIRST, MONTH_FIRST)) {
         Matcher named = pattern.matcher(text);
         if (named.lookingAt()) {
-          return of(named.group("year"), month(named.group("month")), Integer.parseInt(named.group("day")), Style.CLEAR, text.substring(named.end()));
+          return of(
+              named.group("year"),
+              month(named.group("month")),
+              Integer.parseInt(named.group("day")),
+              Style.CLEAR,
+              text.substring(named.end()));
         }
       }
       return null;
@@ -74,15 +97,25 @@ record Moment(LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset off
 
   private static int month(String name) {
     String start = name.toUpperCase(Locale.ROOT);
-    return Arrays.stream(Month.values()).filter(month -> month.name().startsWith(start)).mapToInt(Month::getValue).findFirst().orElse(0);
+    return Arrays.stream(Month.values())
+        .filter(month -> month.name().startsWith(start))
+        .mapToInt(Month::getValue)
+        .findFirst()
+        .orElse(0);
   }
 
   private static @Nullable Moment of(String year, int month, int day, Style style, String rest) {
     int number = Integer.parseInt(year);
     if (year.length() == 2) {
-      return at(LocalDate.of(FIRST_SHORT_YEAR + Math.floorMod(number - FIRST_SHORT_YEAR, 100), month, day), Style.SHORT_YEAR, rest);
+      return at(
+          LocalDate.of(
+              FIRST_SHORT_YEAR + Math.floorMod(number - FIRST_SHORT_YEAR, 100), month, day),
+          Style.SHORT_YEAR,
+          rest);
     }
-    return year.length() == 4 && number > 0 ? at(LocalDate.of(number, month, day), style, rest) : null;
+    return year.length() == 4 && number > 0
+        ? at(LocalDate.of(number, month, day), style, rest)
+        : null;
   }
 
   private static @Nullable Moment at(LocalDate date, Style style, String rest) {
@@ -102,9 +135,18 @@ record Moment(LocalDate date, @Nullable LocalTime time, @Nullable ZoneOffset off
     }
     String fraction = match.group(4) == null ? "" : match.group(4);
     int micros = fraction.isEmpty() ? 0 : Integer.parseInt((fraction + "00000").substring(0, 6));
-    boolean tooFine = fraction.length() > 6 && fraction.chars().skip(6).anyMatch(digit -> digit != '0');
-    LocalTime time = LocalTime.of(hour, Integer.parseInt(match.group(2)), match.group(3) == null ? 0 : Integer.parseInt(match.group(3)), micros * 1000);
-    ZoneOffset offset = match.group(7) != null ? ZoneOffset.of(match.group(7)) : match.group(6) != null ? ZoneOffset.UTC : null;
+    boolean tooFine =
+        fraction.length() > 6 && fraction.chars().skip(6).anyMatch(digit -> digit != '0');
+    LocalTime time =
+        LocalTime.of(
+            hour,
+            Integer.parseInt(match.group(2)),
+            match.group(3) == null ? 0 : Integer.parseInt(match.group(3)),
+            micros * 1000);
+    ZoneOffset offset =
+        match.group(7) != null
+            ? ZoneOffset.of(match.group(7))
+            : match.group(6) != null ? ZoneOffset.UTC : null;
     return new Moment(date, time, offset, tooFine, style);
   }
 

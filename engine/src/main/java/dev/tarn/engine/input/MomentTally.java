@@ -1,9 +1,8 @@
 package dev.tarn.engine.input;
 
 import dev.tarn.schema.DataType;
-import org.jspecify.annotations.Nullable;
-
 import dev.tarn.schema.DataType.Primitive;
+import org.jspecify.annotations.Nullable;
 
 /** What the values of a column need, if they are dates in a certain order. */
 final class MomentTally {
@@ -42,14 +41,14 @@ final class MomentTally {
 
   /** Whether no further value can make the column temporal. */
   boolean isText() {
- return rejected || tooFine || (zoned && zoneless);
- }
+    return rejected || tooFine || (zoned && zoneless);
+  }
 
- boolean hasZoneless() {
- return zoneless;
- }
+  boolean hasZoneless() {
+    return zoneless;
+  }
 
- boolean hasShortYear() {
+  boolean hasShortYear() {
     return shortYear;
   }
 

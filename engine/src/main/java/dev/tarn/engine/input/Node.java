@@ -26,7 +26,11 @@ sealed interface Node {
   /** A row or a JSON object. */
   record Fields(List<String> names, List<Node> values) implements Node {
     Fields plus(Fields more) {
-      return more.names.isEmpty() ? this : new Fields(Stream.concat(names.stream(), more.names.stream()).toList(), Stream.concat(values.stream(), more.values.stream()).toList());
+      return more.names.isEmpty()
+          ? this
+          : new Fields(
+              Stream.concat(names.stream(), more.names.stream()).toList(),
+              Stream.concat(values.stream(), more.values.stream()).toList());
     }
   }
 }

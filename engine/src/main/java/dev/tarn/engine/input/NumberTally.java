@@ -1,9 +1,8 @@
 package dev.tarn.engine.input;
 
 import dev.tarn.schema.DataType;
-import org.jspecify.annotations.Nullable;
-
 import dev.tarn.schema.DataType.Primitive;
+import org.jspecify.annotations.Nullable;
 
 /** What the values of a column need, if they are numbers with a certain decimal mark. */
 final class NumberTally {
@@ -39,7 +38,11 @@ final class NumberTally {
     fractional |= !number.whole();
     identifier |= number.isIdentifier();
     beyondDouble = beyondDouble || !number.suitsDouble();
-    beyondFloat = beyondFloat || (watchFloat && !(number.whole() && number.bits() <= FLOAT_SAFE_BITS) && !number.fitsFloat());
+    beyondFloat =
+        beyondFloat
+            || (watchFloat
+                && !(number.whole() && number.bits() <= FLOAT_SAFE_BITS)
+                && !number.fitsFloat());
     grouping = number.grouping() == 0 ? grouping : number.grouping();
     integerDigits = Math.max(integerDigits, number.integerDigits());
     writtenScale = Math.max(writtenScale, number.value().scale());
@@ -62,10 +65,10 @@ final class NumberTally {
 
   /** Whether no further value can make the column numeric. */
   boolean isText() {
- return rejected || identifier;
- }
+    return rejected || identifier;
+  }
 
- boolean isFractional() {
+  boolean isFractional() {
     return fractional;
   }
 
@@ -76,7 +79,9 @@ final class NumberTally {
   /** The type for a new column. */
   DataType type() {
     // Whole numbers with spaces or points in them are as likely phone numbers or addresses.
-    if (isText() || !finite || (!fractional && grouping != 0 && grouping != ',' && grouping != '.')) {
+    if (isText()
+        || !finite
+        || (!fractional && grouping != 0 && grouping != ',' && grouping != '.')) {
       return Primitive.STRING;
     } else if (!fractional && !nonFinite && bits <= Long.SIZE) {
       return Primitive.BIGINT;
@@ -84,7 +89,9 @@ final class NumberTally {
       return Primitive.DOUBLE;
     }
     // The widest precision leaves room for later loads.
-    return nonFinite || Types.decimalOf(integerDigits, writtenScale).isEmpty() ? Primitive.STRING : new DataType.Decimal(DataType.Decimal.MAX_PRECISION, writtenScale);
+    return nonFinite || Types.decimalOf(integerDigits, writtenScale).isEmpty()
+        ? Primitive.STRING
+        : new DataType.Decimal(DataType.Decimal.MAX_PRECISION, writtenScale);
   }
 
   /** The narrowest type that holds both these values and those of a numeric type. */

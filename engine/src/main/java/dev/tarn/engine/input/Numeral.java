@@ -1,15 +1,14 @@
 package dev.tarn.engine.input;
 
-import java.math.BigDecimal;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.math.RoundingMode;
-
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tarn.core.ReadOptions.DecimalMark;
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A number as text input spells it.
@@ -29,7 +28,14 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
   private static final Pattern WITH_COMMA = spelling(",", ".");
 
   private static Pattern spelling(String mark, String grouping) {
-    return Pattern.compile("([-+\u2212]?)(?=" + mark + "?\\d)([1-9]\\d{0,2}([" + grouping + " \u00A0\u202F'\u2019])\\d{3}(?:\\3\\d{3})*+|\\d*+)(?:" + mark + "(\\d*+))?([eE][-+]?\\d{1,4})?");
+    return Pattern.compile(
+        "([-+\u2212]?)(?="
+            + mark
+            + "?\\d)([1-9]\\d{0,2}(["
+            + grouping
+            + " \u00A0\u202F'\u2019])\\d{3}(?:\\3\\d{3})*+|\\d*+)(?:"
+            + mark
+            + "(\\d*+))?([eE][-+]?\\d{1,4})?");
   }
 
   static boolean isNumber(String text) {
@@ -48,7 +54,9 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
       digits += c >= '0' && c <= '9' ? 1 : 0;
       points += c == '.' ? 1 : 0;
     }
-    if (digits > 0 && digits + points + (text.charAt(0) == '-' ? 1 : 0) == text.length() && points <= (mark == DecimalMark.POINT ? 1 : 0)) {
+    if (digits > 0
+        && digits + points + (text.charAt(0) == '-' ? 1 : 0) == text.length()
+        && points <= (mark == DecimalMark.POINT ? 1 : 0)) {
       return new Numeral(text, new BigDecimal(text), points == 0, '\0');
     }
     Matcher match = (mark == DecimalMark.POINT ? WITH_POINT : WITH_COMMA).matcher(text);
@@ -58,14 +66,24 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
     String grouping = match.group(3);
     String fraction = match.group(4);
     String exponent = match.group(5);
-    String plain = match.group(1).replace('\u2212', '-') + (grouping == null ? match.group(2) : match.group(2).replace(grouping, "")) + (fraction == null ? "" : "." + fraction) + (exponent == null ? "" : exponent);
-    return new Numeral(plain, new BigDecimal(plain), fraction == null && exponent == null, grouping == null ? '\0' : grouping.charAt(0));
+    String plain =
+        match.group(1).replace('\u2212', '-')
+            + (grouping == null ? match.group(2) : match.group(2).replace(grouping, ""))
+            + (fraction == null ? "" : "." + fraction)
+            + (exponent == null ? "" : exponent);
+    return new Numeral(
+        plain,
+        new BigDecimal(plain),
+        fraction == null && exponent == null,
+        grouping == null ? '\0' : grouping.charAt(0));
   }
 
   /** Whether it has zeros in front, as 007 has, which a number would lose. */
   boolean isPadded() {
     int start = plain.charAt(0) == '-' || plain.charAt(0) == '+' ? 1 : 0;
-    return plain.length() > start + 1 && plain.charAt(start) == '0' && Character.isDigit(plain.charAt(start + 1));
+    return plain.length() > start + 1
+        && plain.charAt(start) == '0'
+        && Character.isDigit(plain.charAt(start + 1));
   }
 
   /** Whether it is more likely a code or a phone number than an amount. */
@@ -88,12 +106,18 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
       long number = value.longValue();
       return Long.SIZE + 1 - Long.numberOfLeadingZeros(number < 0 ? ~number : number);
     }
-    return integerDigits() > Types.BIGINT_DIGITS ? Integer.MAX_VALUE : value.toBigInteger().bitLength() + 1;
+    return integerDigits() > Types.BIGINT_DIGITS
+        ? Integer.MAX_VALUE
+        : value.toBigInteger().bitLength() + 1;
   }
 
   /** Whether double is a fair type to choose for it: it also prints as it was written. */
   boolean suitsDouble() {
-    return (value.precision() <= DOUBLE_SAFE_DIGITS || (whole ? value.abs().compareTo(DOUBLE_MAX_WHOLE) <= 0 : value.stripTrailingZeros().precision() <= DOUBLE_MAX_DIGITS)) && fitsDouble();
+    return (value.precision() <= DOUBLE_SAFE_DIGITS
+            || (whole
+                ? value.abs().compareTo(DOUBLE_MAX_WHOLE) <= 0
+                : value.stripTrailingZeros().precision() <= DOUBLE_MAX_DIGITS))
+        && fitsDouble();
   }
 
   /** Whether the nearest double gives these digits back. */
@@ -102,12 +126,18 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
       return true;
     }
     double nearest = NumberInput.parseDouble(plain, true);
-    return Double.isFinite(nearest) && (isSpelledBy(NumberOutput.toString(nearest, true)) || isRoundingOf(nearest) || isSpelledBy(Double.toString(nearest)));
+    return Double.isFinite(nearest)
+        && (isSpelledBy(NumberOutput.toString(nearest, true))
+            || isRoundingOf(nearest)
+            || isSpelledBy(Double.toString(nearest)));
   }
 
   boolean fitsFloat() {
     float nearest = NumberInput.parseFloat(plain, true);
-    return Float.isFinite(nearest) && (isSpelledBy(NumberOutput.toString(nearest, true)) || isRoundingOf(nearest) || isSpelledBy(Float.toString(nearest)));
+    return Float.isFinite(nearest)
+        && (isSpelledBy(NumberOutput.toString(nearest, true))
+            || isRoundingOf(nearest)
+            || isSpelledBy(Float.toString(nearest)));
   }
 
   private boolean isSpelledBy(String printed) {
@@ -115,6 +145,9 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
   }
 
   private boolean isRoundingOf(double nearest) {
-    return new BigDecimal(nearest).round(new MathContext(value.precision(), RoundingMode.HALF_EVEN)).compareTo(value) == 0;
+    return new BigDecimal(nearest)
+            .round(new MathContext(value.precision(), RoundingMode.HALF_EVEN))
+            .compareTo(value)
+        == 0;
   }
 }

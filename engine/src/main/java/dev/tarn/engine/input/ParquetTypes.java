@@ -1,17 +1,16 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
 import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import dev.tarn.schema.DataType.Primitive;
-
 /**
- * The types that DuckDB gives Parquet columns. Those that Tarn lacks are kept as foreign types under
- * DuckDB's name.
+ * The types that DuckDB gives Parquet columns. Those that Tarn lacks are kept as foreign types
+ * under DuckDB's name.
  */
 final class ParquetTypes {
   /** DuckDB cuts nanoseconds off an INT96 timestamp, unless it is read as a date and a time. */
@@ -23,7 +22,8 @@ final class ParquetTypes {
 
   private static final String INT96_STRUCT = "STRUCT(date DATE, \"time\" TIME_NS)";
   private static final Pattern NAME = Pattern.compile("\"((?:[^\"]++|\"\")*+)\" |([^ ]++) ");
-  private static final Pattern SCALAR = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)|([^,()\\[]+)(\\('(?:[^']++|'')*+'\\))?");
+  private static final Pattern SCALAR =
+      Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)|([^,()\\[]+)(\\('(?:[^']++|'')*+'\\))?");
 
   private final String text;
   private final boolean hasInt96;
@@ -49,7 +49,10 @@ final class ParquetTypes {
       List<Field> fields = new ArrayList<>();
       do {
         Matcher name = take(NAME);
-        fields.add(Field.of(name.group(1) == null ? name.group(2) : name.group(1).replace("\"\"", "\""), type()));
+        fields.add(
+            Field.of(
+                name.group(1) == null ? name.group(2) : name.group(1).replace("\"\"", "\""),
+                type()));
       } while (accept(", "));
       accept(")");
       type = new DataType.Struct(fields);
@@ -60,7 +63,11 @@ final class ParquetTypes {
       accept(")");
     } else {
       Matcher scalar = take(SCALAR);
-      type = scalar.group(1) == null ? named(scalar.group(3)) : new DataType.Decimal(Integer.parseInt(scalar.group(1)), Integer.parseInt(scalar.group(2)));
+      type =
+          scalar.group(1) == null
+              ? named(scalar.group(3))
+              : new DataType.Decimal(
+                  Integer.parseInt(scalar.group(1)), Integer.parseInt(scalar.group(2)));
     }
     while (accept("[]")) {
       type = DataType.ListOf.of(type);
@@ -70,7 +77,8 @@ final class ParquetTypes {
 
   private static DataType named(String name) {
     return switch (name) {
-      case "BOOLEAN", "TINYINT", "SMALLINT", "BIGINT", "FLOAT", "DOUBLE", "DATE", "TIMESTAMP" -> Primitive.valueOf(name);
+      case "BOOLEAN", "TINYINT", "SMALLINT", "BIGINT", "FLOAT", "DOUBLE", "DATE", "TIMESTAMP" ->
+          Primitive.valueOf(name);
       case "INTEGER" -> Primitive.INT;
       case "VARCHAR" -> Primitive.STRING;
       case "BLOB" -> Primitive.BINARY;
@@ -89,7 +97,8 @@ final class ParquetTypes {
   private Matcher take(Pattern pattern) {
     Matcher match = pattern.matcher(text).region(next, text.length());
     if (!match.lookingAt()) {
-      throw place.invalid("Tarn has no type for " + text + ". Cast the column to another type when you export it.");
+      throw place.invalid(
+          "Tarn has no type for " + text + ". Cast the column to another type when you export it.");
     }
     next = match.end();
     return match;
@@ -123,7 +132,9 @@ final class ParquetTypes {
         || from.equals(Types.UNKNOWN)
         || (Types.isNumeric(natural) && Types.isNumeric(to))
         // INT96 does not say whether it is an instant.
-        || (natural.isTemporal() && to.isTemporal() && (natural != Primitive.TIMESTAMPTZ || from.equals(INT96)))
+        || (natural.isTemporal()
+            && to.isTemporal()
+            && (natural != Primitive.TIMESTAMPTZ || from.equals(INT96)))
         || (given && natural.isScalar() && natural != Primitive.BINARY && to == Primitive.STRING);
   }
 }

@@ -1,13 +1,13 @@
 package dev.tarn.engine.input;
 
-import dev.tarn.schema.ColumnPath;
 import dev.tarn.core.ErrorCode;
-import java.util.HashSet;
-import java.util.List;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.tarn.core.TarnException;
 
 /** Where in the input something is. */
 record Place(String file, String unit, long number) {
@@ -41,7 +41,9 @@ record Place(String file, String unit, long number) {
   }
 
   TarnException missingValue(ColumnPath column) {
-    return invalid(column, "the value is missing (null), and this column must have one. Fill it in or remove the row.");
+    return invalid(
+        column,
+        "the value is missing (null), and this column must have one. Fill it in or remove the row.");
   }
 
   TarnException pastLimit(String problem) {
@@ -49,7 +51,10 @@ record Place(String file, String unit, long number) {
   }
 
   TarnException tooManyColumns() {
-    return pastLimit("there are more than " + Schema.MAX_COLUMNS + " columns and fields. Load fewer; give keys that vary a map type with --types.");
+    return pastLimit(
+        "there are more than "
+            + Schema.MAX_COLUMNS
+            + " columns and fields. Load fewer; give keys that vary a map type with --types.");
   }
 
   TarnException tooDeep() {
@@ -61,7 +66,10 @@ record Place(String file, String unit, long number) {
     Set<String> seen = new HashSet<>();
     for (String name : names) {
       if (!seen.add(Names.fold(name))) {
-        throw invalid("the name " + Names.quote(name) + " appears twice (letter case does not count). Rename or remove one of the duplicates.");
+        throw invalid(
+            "the name "
+                + Names.quote(name)
+                + " appears twice (letter case does not count). Rename or remove one of the duplicates.");
       }
     }
   }

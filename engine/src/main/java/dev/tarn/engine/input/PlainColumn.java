@@ -1,46 +1,67 @@
 package dev.tarn.engine.input;
 
-import dev.tarn.schema.DataType;
-import dev.tarn.schema.Field;
-import dev.tarn.engine.sql.Sql;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.ReadOptions.DecimalMark;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Field;
+import java.util.stream.Stream;
 
 /**
- * The SQL for one column of {@link PlainCsv}. It admits only the plainest spelling of each type, for
- * which DuckDB's cast is exact.
+ * The SQL for one column of {@link PlainCsv}. It admits only the plainest spelling of each type,
+ * for which DuckDB's cast is exact.
  *
  * @param value the SQL that gives the column's text
  */
 record PlainColumn(Reading reading, Profile profile, Field field, String value) {
   private static final int FLOAT_SAFE_DIGITS = 6;
-  private static final String TIME = "[1-9]\\d{3}-\\d\\d-\\d\\d[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0{0,3})?";
+  private static final String TIME =
+      "[1-9]\\d{3}-\\d\\d-\\d\\d[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0{0,3})?";
   private static final String OFFSET = "(?:Z|[-+](?:0\\d|1[0-7])(?::?[0-5]\\d)?)";
 
   /** The value in the column's type, if it is plain. */
   String cast() {
     DataType type = field.type();
     if (type == Primitive.STRING) {
-      return reading.options().nullMarkers().isEmpty() ? value : "CASE WHEN NOT " + isMissing() + " THEN " + value + " END";
+      return reading.options().nullMarkers().isEmpty()
+          ? value
+          : "CASE WHEN NOT " + isMissing() + " THEN " + value + " END";
     }
     // Without an offset, the cast by way of timestamp is much the faster one.
-    String cast = type.isScalar() ? "TRY_CAST(" + (isReadAsUtc() ? "TRY_CAST(" + value + " AS TIMESTAMP)" : pointed()) + " AS " + Sql.type(type) + ")" : Sql.cast("NULL", type);
+    String cast =
+        type.isScalar()
+            ? "TRY_CAST("
+                + (isReadAsUtc() ? "TRY_CAST(" + value + " AS TIMESTAMP)" : pointed())
+                + " AS "
+                + Sql.type(type)
+                + ")"
+            : Sql.cast("NULL", type);
     return "CASE WHEN NOT " + isMissing() + " THEN " + cast + " END";
   }
 
   /** Whether the value is plain, given the SQL for the result of its cast. */
   String isPlain(String cast) {
-    String present = field.type() == Primitive.STRING ? isPlainText() : "(" + cast + " IS NOT NULL AND " + isPlainSpelling(cast) + ")";
-    return "CASE WHEN " + isMissing() + " THEN " + !reading.isRequired(profile.path(), field) + " ELSE " + present + " END";
+    String present =
+        field.type() == Primitive.STRING
+            ? isPlainText()
+            : "(" + cast + " IS NOT NULL AND " + isPlainSpelling(cast) + ")";
+    return "CASE WHEN "
+        + isMissing()
+        + " THEN "
+        + !reading.isRequired(profile.path(), field)
+        + " ELSE "
+        + present
+        + " END";
   }
 
   /** Says what the general reader says about such a column. */
   void note() {
     if (field.type() != Primitive.STRING) {
-      profile.scalars().markers().stream().filter(marker -> !marker.isEmpty()).forEach(marker -> reading.note(ScalarEncoder.readAsMissing(marker), profile.path()));
+      profile.scalars().markers().stream()
+          .filter(marker -> !marker.isEmpty())
+          .forEach(marker -> reading.note(ScalarEncoder.readAsMissing(marker), profile.path()));
     }
     if (isReadAsUtc()) {
       reading.note(Conversion.READ_AS_UTC, profile.path());
@@ -53,12 +74,24 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
 
   private String isMissing() {
     boolean text = field.type() == Primitive.STRING || field.type() == Primitive.BINARY;
-    return "(" + value + " IS NULL" + Stream.concat(reading.options().nullMarkers().stream(), text ? Stream.empty() : profile.scalars().markers().stream()).map(marker -> " OR " + value + " = " + Sql.text(marker)).collect(joining()) + ")";
+    return "("
+        + value
+        + " IS NULL"
+        + Stream.concat(
+                reading.options().nullMarkers().stream(),
+                text ? Stream.empty() : profile.scalars().markers().stream())
+            .map(marker -> " OR " + value + " = " + Sql.text(marker))
+            .collect(joining())
+        + ")";
   }
 
   private String isPlainText() {
     // A column that has held nothing but markers so far may yet turn out to be of any type.
-    return profile.scalars().isSurelyText() ? "true" : profile.scalars().markers().stream().map(marker -> " OR " + value + " = " + Sql.text(marker)).collect(joining("", "(false", ")"));
+    return profile.scalars().isSurelyText()
+        ? "true"
+        : profile.scalars().markers().stream()
+            .map(marker -> " OR " + value + " = " + Sql.text(marker))
+            .collect(joining("", "(false", ")"));
   }
 
   private boolean hasCommas() {
@@ -76,12 +109,32 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
     if (type.isInteger()) {
       return printsAlike;
     } else if (type.isFloating()) {
-      String brief = "strlen(" + value + ") <= " + (type == Primitive.FLOAT ? FLOAT_SAFE_DIGITS : Numeral.DOUBLE_SAFE_DIGITS);
-      String number = matches("-?(?:0|[1-9]\\d*)" + (fractions ? "(?:\\.\\d+)?" : "") + (type == Primitive.FLOAT ? "" : "(?:[eE][-+]?\\d\\d?)?"));
-      return "CASE WHEN " + brief + " THEN " + number + " OR " + value + " IN ('NaN', 'nan', 'inf', '-inf', 'Infinity', '-Infinity') ELSE " + (fractions ? printsAlike : "false") + " END";
+      String brief =
+          "strlen("
+              + value
+              + ") <= "
+              + (type == Primitive.FLOAT ? FLOAT_SAFE_DIGITS : Numeral.DOUBLE_SAFE_DIGITS);
+      String number =
+          matches(
+              "-?(?:0|[1-9]\\d*)"
+                  + (fractions ? "(?:\\.\\d+)?" : "")
+                  + (type == Primitive.FLOAT ? "" : "(?:[eE][-+]?\\d\\d?)?"));
+      return "CASE WHEN "
+          + brief
+          + " THEN "
+          + number
+          + " OR "
+          + value
+          + " IN ('NaN', 'nan', 'inf', '-inf', 'Infinity', '-Infinity') ELSE "
+          + (fractions ? printsAlike : "false")
+          + " END";
     } else if (type instanceof DataType.Decimal decimal) {
       int digits = decimal.precision() - decimal.scale();
-      return matches("-?(?:0" + (digits > 0 ? "|[1-9]\\d{0," + (digits - 1) + "}" : "") + ")" + (fractions && decimal.scale() > 0 ? "(?:\\.\\d{1," + decimal.scale() + "})?" : ""));
+      return matches(
+          "-?(?:0"
+              + (digits > 0 ? "|[1-9]\\d{0," + (digits - 1) + "}" : "")
+              + ")"
+              + (fractions && decimal.scale() > 0 ? "(?:\\.\\d{1," + decimal.scale() + "})?" : ""));
     } else if (type == Primitive.DATE) {
       return "strlen(" + value + ") = 10 AND " + printsAlike;
     } else if (type.isTimestamp()) {

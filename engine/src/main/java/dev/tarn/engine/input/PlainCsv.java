@@ -1,44 +1,50 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.tarn.schema.DataType;
-import dev.tarn.engine.sql.Database;
-import dev.tarn.schema.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.tarn.schema.Names;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.nio.file.Path;
-import dev.tarn.engine.sql.Scan;
-import dev.tarn.schema.Schema;
-import dev.tarn.engine.sql.Sql;
-import dev.tarn.engine.sql.SqlFailure;
-import java.util.StringJoiner;
-import dev.tarn.core.TarnException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.engine.sql.SqlFailure;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /**
  * The fast way for large CSV input that a program has written: DuckDB converts it in one parallel
  * pass, with the types of a sample.
  *
- * <p>That pass admits only values that can neither change a type nor lose anything. The rows that it
- * turns down join the sample, and it starts again if they change the plan. So it gives exactly what
- * the general reader gives, or nothing; faults are left to that reader, which knows their lines.
+ * <p>That pass admits only values that can neither change a type nor lose anything. The rows that
+ * it turns down join the sample, and it starts again if they change the plan. So it gives exactly
+ * what the general reader gives, or nothing; faults are left to that reader, which knows their
+ * lines.
  */
 final class PlainCsv {
-  private static final long MIN_BYTES = 1 << 18;
+  /** Below this, planning the SQL takes longer than the general reader does. */
+  private static final long MIN_BYTES_PER_COLUMN = 1 << 15;
+
+  private static final int MAX_COLUMNS = 1000;
+  private static final int BUFFER_BYTES = 4 << 20;
   private static final int SAMPLE_ROWS = 2000;
   private static final int MAX_ATTEMPTS = 8;
 
   private final Reading reading;
   private final Database database;
   private final Profile profile;
-  private final List<Path> scratch = new ArrayList<>();
+  private final List<Path> copies = new ArrayList<>();
+  private final List<Path> outputs = new ArrayList<>();
 
   /** Neighbouring files that are read alike. */
   private record Batch(CsvFile first, List<Path> paths) {
@@ -57,23 +63,46 @@ final class PlainCsv {
   }
 
   static Optional<StagedInput> stage(Reading reading, List<InputFile> files) {
-    boolean suitable = reading.options().encoding().equals(UTF_8) && files.stream().allMatch(file -> (file.format() == FileFormat.CSV || file.format() == FileFormat.TSV) && file.folders().isEmpty());
-    return suitable && files.stream().mapToLong(InputFile::bytes).sum() >= MIN_BYTES ? new PlainCsv(reading).stage(files) : Optional.empty();
+    boolean suitable =
+        reading.options().encoding().equals(UTF_8)
+            && files.stream()
+                .allMatch(
+                    file ->
+                        (file.format() == FileFormat.CSV || file.format() == FileFormat.TSV)
+                            && file.folders().isEmpty());
+    long maxColumns =
+        Math.min(
+            MAX_COLUMNS, files.stream().mapToLong(InputFile::bytes).sum() / MIN_BYTES_PER_COLUMN);
+    return suitable && maxColumns > 1
+        ? new PlainCsv(reading).stage(files, maxColumns)
+        : Optional.empty();
   }
 
-  Optional<StagedInput> stage(List<InputFile> files) {
+  Optional<StagedInput> stage(List<InputFile> files, long maxColumns) {
     try {
       TextInput text = new TextInput(reading, files);
       List<CsvFile> csvs = text.files().stream().map(CsvFile.class::cast).toList();
-      if (!csvs.stream().allMatch(csv -> csv.isBare() && csv.delimiter() < 0x80 && csv.delimiter() != ' ')) {
+      if (!csvs.stream()
+          .allMatch(
+              csv ->
+                  csv.isBare()
+                      && csv.columns().orElseThrow().size() <= maxColumns
+                      && csv.delimiter() < 0x80
+                      && csv.delimiter() != ' ')) {
         return Optional.empty();
       }
       text.survey(profile, SAMPLE_ROWS);
-      List<Batch> batches = Runs.of(csvs, csv -> List.of(csv.columns(), csv.delimiter(), csv.quotesEverything())).stream().map(run -> new Batch(run.get(0), run.stream().map(this::unpacked).toList())).toList();
-      CompletableFuture<OptionalLong> rows = CompletableFuture.supplyAsync(() -> countRows(batches), task -> new Thread(task, "tarn-csv-shape").start());
+      List<Batch> batches =
+          Runs.of(csvs, csv -> List.of(csv.columns(), csv.delimiter(), csv.quotesEverything()))
+              .stream()
+              .map(run -> new Batch(run.get(0), run.stream().map(this::unpacked).toList()))
+              .toList();
+      CompletableFuture<OptionalLong> rows =
+          CompletableFuture.supplyAsync(
+              () -> countRows(batches), task -> new Thread(task, "tarn-csv-shape").start());
       Optional<StagedInput> staged = convert(text, batches);
       if (staged.isPresent() && rows.join().equals(OptionalLong.of(staged.get().rows()))) {
-        staged.get().scans().forEach(scan -> scan.files().forEach(file -> scratch.remove(file.location().toPath())));
+        outputs.clear();
         reading.announce();
         return staged;
       }
@@ -81,14 +110,15 @@ final class PlainCsv {
     } catch (TarnException | SqlFailure e) {
       return Optional.empty();
     } finally {
-      scratch.forEach(database::discard);
+      copies.forEach(database::discard);
+      outputs.forEach(database::discard);
     }
   }
 
   private Path unpacked(CsvFile csv) {
     Path path = csv.file.unpacked(database).path();
     if (csv.file.gzipped()) {
-      scratch.add(path);
+      copies.add(path);
     }
     return path;
   }
@@ -97,7 +127,8 @@ final class PlainCsv {
     long rows = 0;
     for (Batch batch : batches) {
       for (Path path : batch.paths()) {
-        OptionalLong records = CsvShape.countRecords(path, batch.first().delimiter(), batch.names().size());
+        OptionalLong records =
+            CsvShape.countRecords(path, batch.first().delimiter(), batch.names().size());
         if (records.isEmpty()) {
           return records;
         }
@@ -117,10 +148,15 @@ final class PlainCsv {
       }
       List<Scan.File> files = new ArrayList<>();
       for (Plan plan : plans) {
-        Path file = database.newScratchPath(".parquet").normalize();
-        scratch.add(file);
+        Path file = database.newScratchPath(".parquet");
+        outputs.add(file);
         try {
-          database.execute(Staging.copy(plan.convert(), file), done -> database.listener().progress("reading the input", (files.size() + done) / plans.size()));
+          database.execute(
+              Staging.copy(database.resources(), plan.convert(), file),
+              done ->
+                  database
+                      .listener()
+                      .progress("reading the input", (files.size() + done) / plans.size()));
         } catch (SqlFailure e) {
           learn(plan);
           break;
@@ -131,14 +167,15 @@ final class PlainCsv {
         schema.fields().forEach(field -> column(field, schema, "").note());
         return Optional.of(new StagedInput(schema, Staging.scans(files, schema)));
       }
-      files.forEach(file -> database.discard(file.location().toPath()));
+      outputs.forEach(database::discard);
       previous = plans;
     }
     return Optional.empty();
   }
 
   private PlainColumn column(Field field, Schema schema, String value) {
-    return new PlainColumn(reading, profile.of(field, new DataType.Struct(schema.fields())), field, value);
+    return new PlainColumn(
+        reading, profile.of(field, new DataType.Struct(schema.fields())), field, value);
   }
 
   private Plan plan(Batch batch, Schema schema) {
@@ -151,29 +188,86 @@ final class PlainCsv {
     for (int i = 0; i < schema.fields().size(); i++) {
       Field field = schema.fields().get(i);
       int index = keys.indexOf(Names.fold(field.name()));
-      PlainColumn column = column(field, schema, index < 0 ? "CAST(NULL AS VARCHAR)" : values.get(index));
+      PlainColumn column =
+          column(field, schema, index < 0 ? "CAST(NULL AS VARCHAR)" : values.get(index));
       casts.add(column.cast() + " AS " + Staging.column(i));
       results.add(Staging.column(i));
       checks.add(column.isPlain(Staging.column(i)));
     }
-    checks.add("(v0 IS DISTINCT FROM " + Sql.text(names.get(0)) + " OR v1 IS DISTINCT FROM " + Sql.text(names.get(1)) + ")");
-    String source = "read_csv([" + batch.paths().stream().map(path -> Sql.file(path.toAbsolutePath().toString())).collect(joining(", ")) + "], auto_detect = false, hive_partitioning = false, compression = 'none', quote = '\"', escape = '\"', strict_mode = true, delim = " + Sql.text(String.valueOf(batch.first().delimiter())) + ", header = " + reading.options().hasHeader() + ", allow_quoted_nulls = " + batch.first().quotesEverything() + ", columns = {" + values.stream().map(value -> value + ": 'VARCHAR'").collect(joining(", ")) + "})";
+    checks.add(
+        "(v0 IS DISTINCT FROM "
+            + Sql.text(names.get(0))
+            + " OR v1 IS DISTINCT FROM "
+            + Sql.text(names.get(1))
+            + ")");
+    String source =
+        "read_csv(["
+            + batch.paths().stream()
+                .map(path -> Sql.file(path.toAbsolutePath().toString()))
+                .collect(joining(", "))
+            + "], auto_detect = false, hive_partitioning = false, compression = 'none', quote = '\"', escape = '\"', strict_mode = true, delim = "
+            + Sql.text(String.valueOf(batch.first().delimiter()))
+            + ", buffer_size = "
+            + BUFFER_BYTES
+            + ", max_line_size = "
+            + BUFFER_BYTES / 2
+            + ", header = "
+            + reading.options().hasHeader()
+            + ", allow_quoted_nulls = "
+            + batch.first().quotesEverything()
+            + ", columns = {"
+            + values.stream().map(value -> value + ": 'VARCHAR'").collect(joining(", "))
+            + "})";
     String from = " FROM (SELECT *, " + casts + " FROM " + source + ")";
-    String plain = String.join(" AND ", checks);
-    return new Plan(batch, "SELECT " + results.toString().replaceFirst("c0", "CASE WHEN plain THEN c0 ELSE error('not plain') END AS c0") + " FROM (SELECT *, " + plain + " AS plain" + from + ")", "SELECT " + String.join(", ", values) + from + " WHERE (" + plain + ") IS NOT TRUE LIMIT " + SAMPLE_ROWS);
+    String plain = all(checks);
+    return new Plan(
+        batch,
+        "SELECT "
+            + results
+                .toString()
+                .replaceFirst("c0", "CASE WHEN plain THEN c0 ELSE error('not plain') END AS c0")
+            + " FROM (SELECT *, "
+            + plain
+            + " AS plain"
+            + from
+            + ")",
+        "SELECT "
+            + String.join(", ", values)
+            + from
+            + " WHERE ("
+            + plain
+            + ") IS NOT TRUE LIMIT "
+            + SAMPLE_ROWS);
+  }
+
+  // A balanced tree, as DuckDB recurses on the native stack for each level of an expression.
+  private static String all(List<String> conditions) {
+    int half = conditions.size() / 2;
+    return half == 0
+        ? conditions.get(0)
+        : "("
+            + all(conditions.subList(0, half))
+            + " AND "
+            + all(conditions.subList(half, conditions.size()))
+            + ")";
   }
 
   private void learn(Plan plan) {
     List<String> names = plan.batch().names();
-    database.query(plan.findOdd(), row -> {
-      List<Node> values = new ArrayList<>();
-      for (int i = 1; i <= names.size(); i++) {
-        String cell = row.getString(i);
-        values.add(cell == null || reading.options().nullMarkers().contains(cell) ? Node.MISSING : new Node.Scalar(cell, Node.Kind.CELL));
-      }
-      profile.add(new Node.Fields(names, values), plan.batch().first().file.place());
-      return true;
-    });
+    database.query(
+        plan.findOdd(),
+        row -> {
+          List<Node> values = new ArrayList<>();
+          for (int i = 1; i <= names.size(); i++) {
+            String cell = row.getString(i);
+            values.add(
+                cell == null || reading.options().nullMarkers().contains(cell)
+                    ? Node.MISSING
+                    : new Node.Scalar(cell, Node.Kind.CELL));
+          }
+          profile.add(new Node.Fields(names, values), plan.batch().first().file.place());
+          return true;
+        });
     profile.finish();
   }
 }

@@ -2,17 +2,16 @@ package dev.tarn.engine.input;
 
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.schema.Names;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.schema.Schema;
 import java.util.stream.Stream;
-
-import dev.tarn.schema.DataType.Primitive;
+import org.jspecify.annotations.Nullable;
 
 /** What text input holds at one path: a row, a column, or a part of a nested column. */
 final class Profile {
@@ -48,7 +47,9 @@ final class Profile {
   }
 
   static Profile ofRows(Reading reading) {
-    List<Field> known = Stream.concat(reading.tableColumns().stream(), reading.givenTypes().fields().stream()).toList();
+    List<Field> known =
+        Stream.concat(reading.tableColumns().stream(), reading.givenTypes().fields().stream())
+            .toList();
     return new Profile(reading, new Shared(), ColumnPath.of(), new DataType.Struct(known));
   }
 
@@ -59,14 +60,20 @@ final class Profile {
   void add(Node node, Place place) {
     if (node instanceof Node.Scalar scalar) {
       scalars.add(scalar, place);
-    } else if (node instanceof Node.Items items && (declared == null || declared instanceof DataType.ListOf)) {
+    } else if (node instanceof Node.Items items
+        && (declared == null || declared instanceof DataType.ListOf)) {
       lists = true;
-      Profile element = part(declared instanceof DataType.ListOf list ? list.element().name() : "element");
+      Profile element =
+          part(declared instanceof DataType.ListOf list ? list.element().name() : "element");
       items.values().forEach(item -> element.add(item, place));
     } else if (node instanceof Node.Fields fields && declared instanceof DataType.MapOf map) {
-      fields.names().forEach(key -> part(map.key().name()).add(new Node.Scalar(key, Node.Kind.STRING), place));
+      fields
+          .names()
+          .forEach(
+              key -> part(map.key().name()).add(new Node.Scalar(key, Node.Kind.STRING), place));
       fields.values().forEach(value -> part(map.value().name()).add(value, place));
-    } else if (node instanceof Node.Fields fields && (declared == null || declared instanceof DataType.Struct)) {
+    } else if (node instanceof Node.Fields fields
+        && (declared == null || declared instanceof DataType.Struct)) {
       addFields(fields, place);
     }
   }
@@ -86,7 +93,10 @@ final class Profile {
   }
 
   private boolean isIgnored(Profile field) {
-    return field.declared == null && path.names().isEmpty() && reading.target().fit() == Target.Fit.SUBSET && reading.target().schema().isPresent();
+    return field.declared == null
+        && path.names().isEmpty()
+        && reading.target().fit() == Target.Fit.SUBSET
+        && reading.target().schema().isPresent();
   }
 
   /** The profile of a column or struct field, by the name that the input gives it. */
@@ -105,7 +115,9 @@ final class Profile {
 
   /** The profile of a field of the resulting type; an empty one if the input never had it. */
   Profile of(Field field, DataType parent) {
-    return parent instanceof DataType.Struct ? byKey.getOrDefault(Names.fold(field.name()), child(field.name())) : part(field.name());
+    return parent instanceof DataType.Struct
+        ? byKey.getOrDefault(Names.fold(field.name()), child(field.name()))
+        : part(field.name());
   }
 
   private Profile part(String name) {
@@ -142,13 +154,20 @@ final class Profile {
       byKey.forEach((key, field) -> fields.put(key, field.asField()));
       return new DataType.Struct(List.copyOf(fields.values()));
     } else if (declared != null) {
-      return declared.isScalar() ? scalars.widen(declared) : declared.withChildren(declared.children().stream().map(child -> child.withType(part(child.name()).type())).toList());
+      return declared.isScalar()
+          ? scalars.widen(declared)
+          : declared.withChildren(
+              declared.children().stream()
+                  .map(child -> child.withType(part(child.name()).type()))
+                  .toList());
     } else if (objects == 0 && !lists) {
       return scalars.type();
     } else if (!scalars.isEmpty() || (objects > 0 && (lists || byKey.isEmpty()))) {
       reading.note("kept as JSON text, as the values differ in shape or are empty objects", path);
       return Primitive.STRING;
     }
-    return lists ? DataType.ListOf.of(part("element").type()) : new DataType.Struct(byKey.values().stream().map(Profile::asField).toList());
+    return lists
+        ? DataType.ListOf.of(part("element").type())
+        : new DataType.Struct(byKey.values().stream().map(Profile::asField).toList());
   }
 }

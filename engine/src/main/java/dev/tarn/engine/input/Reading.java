@@ -1,19 +1,20 @@
 package dev.tarn.engine.input;
 
-import dev.tarn.schema.ColumnPath;
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.ReadOptions;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.schema.Names;
 import java.util.Optional;
-import dev.tarn.core.ReadOptions;
-import dev.tarn.schema.Schema;
 import java.util.Set;
-import static java.util.stream.Collectors.joining;
 
 /** What all the readers of one load share: its settings, the names met so far, and its notices. */
 final class Reading {
@@ -33,7 +34,8 @@ final class Reading {
     this.database = database;
     this.options = options;
     this.target = target;
-    this.givenTypes = options.types().map(field -> field.renamed(target.storableName().apply(field.name())));
+    this.givenTypes =
+        options.types().map(field -> field.renamed(target.storableName().apply(field.name())));
   }
 
   Database database() {
@@ -65,7 +67,9 @@ final class Reading {
 
   /** Whether a field must have a value in every row. */
   boolean isRequired(ColumnPath path, Field field) {
-    return !field.nullable() || (path.names().size() == 1 && target.required().stream().anyMatch(field.name()::equalsIgnoreCase));
+    return !field.nullable()
+        || (path.names().size() == 1
+            && target.required().stream().anyMatch(field.name()::equalsIgnoreCase));
   }
 
   /** The form in which a name of the input is looked up in {@link #byKey}. */
@@ -86,12 +90,26 @@ final class Reading {
     }
     String name = target.storableName().apply(spelling);
     ColumnPath path = parent.child(name);
-    Sighting first = names.computeIfAbsent(Names.fold(path.toString()), key -> new Sighting(spelling, place));
+    Sighting first =
+        names.computeIfAbsent(Names.fold(path.toString()), key -> new Sighting(spelling, place));
     if (!Names.fold(first.spelling()).equals(Names.fold(spelling))) {
-      throw place.invalid("the names " + Names.quote(first.spelling()) + " and " + Names.quote(spelling) + " collide: this format stores both as " + path + ". Rename one of them.");
+      throw place.invalid(
+          "the names "
+              + Names.quote(first.spelling())
+              + " and "
+              + Names.quote(spelling)
+              + " collide: this format stores both as "
+              + path
+              + ". Rename one of them.");
     }
     if (!name.equals(spelling)) {
-      notices.computeIfAbsent("renamed " + parent.child(spelling) + " to " + path + ", as this format cannot store the name", key -> Set.of());
+      notices.computeIfAbsent(
+          "renamed "
+              + parent.child(spelling)
+              + " to "
+              + path
+              + ", as this format cannot store the name",
+          key -> Set.of());
     }
     return name;
   }
@@ -107,10 +125,14 @@ final class Reading {
   }
 
   void announce() {
-    notices.forEach((remark, subjects) -> {
-      String listed = subjects.stream().limit(MAX_LISTED).collect(joining("; "));
-      String more = subjects.size() > MAX_LISTED ? " and " + (subjects.size() - MAX_LISTED) + " more" : "";
-      database.listener().notice(remark + (subjects.isEmpty() ? "" : ": " + listed + more));
-    });
+    notices.forEach(
+        (remark, subjects) -> {
+          String listed = subjects.stream().limit(MAX_LISTED).collect(joining("; "));
+          String more =
+              subjects.size() > MAX_LISTED
+                  ? " and " + (subjects.size() - MAX_LISTED) + " more"
+                  : "";
+          database.listener().notice(remark + (subjects.isEmpty() ? "" : ": " + listed + more));
+        });
   }
 }

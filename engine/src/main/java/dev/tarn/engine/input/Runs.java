@@ -1,8 +1,8 @@
 package dev.tarn.engine.input;
 
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 
 /** Groups neighbours, so that input order is kept. */
 final class Runs {

@@ -1,19 +1,18 @@
 package dev.tarn.engine.input;
 
-import dev.tarn.schema.ColumnPath;
-import dev.tarn.schema.DataType;
-import java.util.HashSet;
-import dev.tarn.schema.Names;
-import org.jspecify.annotations.Nullable;
 import dev.tarn.core.ReadOptions;
-import java.math.RoundingMode;
-import java.util.Set;
-import dev.tarn.core.TarnException;
-import java.time.ZoneOffset;
-
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Names;
+import java.math.RoundingMode;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the single values of one column, and spells them as DuckDB casts them without loss. */
 final class ScalarEncoder {
@@ -38,7 +37,8 @@ final class ScalarEncoder {
 
   /** Whether a value is a missing one, given that its column is not text. */
   static boolean isMissing(String text, Node.Kind kind, ReadOptions options) {
-    return kind == Node.Kind.CELL && (options.nullMarkers().isEmpty() ? Spellings.isMarker(text) : text.isEmpty());
+    return kind == Node.Kind.CELL
+        && (options.nullMarkers().isEmpty() ? Spellings.isMarker(text) : text.isEmpty());
   }
 
   static String readAsMissing(String marker) {
@@ -68,7 +68,9 @@ final class ScalarEncoder {
       }
       return bool;
     }
-    return type.isTemporal() ? moment(text, place) : number(text, value.kind() == Node.Kind.LITERAL ? DecimalMark.POINT : mark, place);
+    return type.isTemporal()
+        ? moment(text, place)
+        : number(text, value.kind() == Node.Kind.LITERAL ? DecimalMark.POINT : mark, place);
   }
 
   private String number(String text, DecimalMark decimalMark, Place place) {
@@ -78,11 +80,21 @@ final class ScalarEncoder {
       if (word != null && type.isFloating()) {
         return word;
       } else if (Numeral.isNumber(text)) {
-        throw place.invalid(path, Place.show(text) + " is not a number with a decimal " + Names.fold(decimalMark.name()) + ". Write the column's numbers in one way, or check --decimal-mark.");
+        throw place.invalid(
+            path,
+            Place.show(text)
+                + " is not a number with a decimal "
+                + Names.fold(decimalMark.name())
+                + ". Write the column's numbers in one way, or check --decimal-mark.");
       }
       throw unreadable(place, text, "a number");
     } else if (number.isPadded() && !paddingAllowed) {
-      throw place.invalid(path, Place.show(text) + " would lose its leading zeros as " + type + ". Load it into a string column, or confirm that it is a number by naming the column and its type in --types.");
+      throw place.invalid(
+          path,
+          Place.show(text)
+              + " would lose its leading zeros as "
+              + type
+              + ". Load it into a string column, or confirm that it is a number by naming the column and its type in --types.");
     } else if (number.grouping() != 0) {
       note("read the marks between groups of three digits as thousands separators in");
     }
@@ -90,27 +102,46 @@ final class ScalarEncoder {
       if (type == Primitive.FLOAT ? !number.fitsFloat() : !number.fitsDouble()) {
         throw misfit(place, text, "would be rounded");
       }
-      return number.plain();
+      // DuckDB takes neither +1 nor 01, and BigDecimal has no negative zero.
+      return number.value().signum() == 0 && number.plain().startsWith("-")
+          ? "-0.0"
+          : number.value().toString();
     }
     DataType.Decimal room = type instanceof DataType.Decimal decimal ? decimal : null;
     int scale = room == null ? 0 : room.scale();
     if (number.value().scale() > scale && number.decimals() > scale) {
       throw misfit(place, text, "would be rounded");
-    } else if (room == null ? number.bits() > Types.bits(type) : number.integerDigits() > room.precision() - scale) {
+    } else if (room == null
+        ? number.bits() > Types.bits(type)
+        : number.integerDigits() > room.precision() - scale) {
       throw misfit(place, text, "is out of range");
     }
-    return number.whole() ? number.plain() : number.value().setScale(scale, RoundingMode.UNNECESSARY).toPlainString();
+    return number.value().setScale(scale, RoundingMode.UNNECESSARY).toPlainString();
   }
 
   private String moment(String text, Place place) {
     Moment moment = Moment.parse(text, order);
     if (moment == null) {
       if (Moment.isMoment(text)) {
-        throw place.invalid(path, Place.show(text) + " is not a date in the order " + Names.fold(order.name()) + ". Write the column's dates in one way, or check --date-order.");
+        throw place.invalid(
+            path,
+            Place.show(text)
+                + " is not a date in the order "
+                + Names.fold(order.name())
+                + ". Write the column's dates in one way, or check --date-order.");
       }
-      throw unreadable(place, text, type == Primitive.DATE ? "a date such as 2024-12-31" : "a time such as 2024-12-31 23:59:59");
-    } else if (moment.style() == Moment.Style.SHORT_YEAR && reading.options().dateOrder().isEmpty()) {
-      throw place.invalid(path, Place.show(text) + " is ambiguous, as no part has four digits. If the year is last, give --date-order dmy or --date-order mdy.");
+      throw unreadable(
+          place,
+          text,
+          type == Primitive.DATE
+              ? "a date such as 2024-12-31"
+              : "a time such as 2024-12-31 23:59:59");
+    } else if (moment.style() == Moment.Style.SHORT_YEAR
+        && reading.options().dateOrder().isEmpty()) {
+      throw place.invalid(
+          path,
+          Place.show(text)
+              + " is ambiguous, as no part has four digits. If the year is last, give --date-order dmy or --date-order mdy.");
     } else if (type == Primitive.DATE && !moment.isMidnight()) {
       throw misfit(place, text, "would lose its time of day");
     } else if (moment.tooFine()) {
@@ -135,10 +166,18 @@ final class ScalarEncoder {
   }
 
   private TarnException misfit(Place place, String text, String why) {
-    return place.invalid(path, Place.show(text) + " does not fit " + type + ": it " + why + ". " + NEXT_STEP);
+    return place.invalid(
+        path, Place.show(text) + " does not fit " + type + ": it " + why + ". " + NEXT_STEP);
   }
 
   private TarnException unreadable(Place place, String text, String expected) {
-    return place.invalid(path, Place.show(text) + " does not fit " + type + ": it is not " + expected + ". Fix the value, or give it with --null if it stands for a missing one.");
+    return place.invalid(
+        path,
+        Place.show(text)
+            + " does not fit "
+            + type
+            + ": it is not "
+            + expected
+            + ". Fix the value, or give it with --null if it stands for a missing one.");
   }
 }

@@ -1,17 +1,15 @@
 package dev.tarn.engine.input;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-
-import dev.tarn.schema.ColumnPath;
-import dev.tarn.schema.DataType;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tarn.core.TarnException;
-
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all the single values of one column have in common. They are tried with both decimal marks
@@ -31,7 +29,7 @@ final class ScalarProfile {
     }
   }
 
-  /** A value that reads differently in the two ways. */
+  /** A value that a message points to. */
   private record Doubt(String text, Place place) {}
 
   private final Reading reading;
@@ -45,8 +43,12 @@ final class ScalarProfile {
   private final Set<String> markers = new LinkedHashSet<>();
   private @Nullable Doubt numberDoubt;
   private @Nullable Doubt dateDoubt;
+
+  /** The value that made text of what began as numbers or dates. */
+  private @Nullable Doubt oddOneOut;
+
   private boolean anyValue;
-  
+
   private boolean booleans = true;
 
   ScalarProfile(Reading reading, Habits habits, ColumnPath path, @Nullable DataType declared) {
@@ -60,20 +62,32 @@ final class ScalarProfile {
 
   void add(Node.Scalar value, Place place) {
     if (declared == Primitive.STRING || (declared == null && isSurelyText())) {
- return;
- }
-    String text = value.kind() == Node.Kind.CELL || declared != null ? Spellings.trim(value.text()) : value.text();
+      return;
+    }
+    String text =
+        value.kind() == Node.Kind.CELL || declared != null
+            ? Spellings.trim(value.text())
+            : value.text();
     if (ScalarEncoder.isMissing(text, value.kind(), reading.options())) {
       markers.add(text);
       return;
     }
     anyValue = true;
     booleans = booleans && value.kind() != Node.Kind.STRING && Spellings.isTrueOrFalse(text);
-    if ((withPoint.isOpen() || withComma.isOpen()) && (declared == null || Types.isNumeric(declared))) {
+    if ((withPoint.isOpen() || withComma.isOpen())
+        && (declared == null || Types.isNumeric(declared))) {
       addNumber(text, value.kind(), place);
     }
     if ((dayFirst.isOpen() || monthFirst.isOpen()) && (declared == null || declared.isTemporal())) {
-      addMoment(text, value.kind(), place);
+      addMoment(text, place);
+    }
+    if (declared == null
+        && isSurelyText()
+        && Math.max(
+                Math.max(withPoint.accepted(), withComma.accepted()),
+                Math.max(dayFirst.accepted(), monthFirst.accepted()))
+            > 1) {
+      oddOneOut = new Doubt(text, place);
     }
   }
 
@@ -87,7 +101,8 @@ final class ScalarProfile {
       withComma.addNonFinite();
       return;
     }
-    boolean marked = kind != Node.Kind.LITERAL && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0);
+    boolean marked =
+        kind != Node.Kind.LITERAL && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0);
     Numeral pointed = !marked || withPoint.isOpen() ? Numeral.parse(text, DecimalMark.POINT) : null;
     withPoint.add(pointed);
     if (withComma.isOpen()) {
@@ -98,21 +113,23 @@ final class ScalarProfile {
     }
   }
 
-  private void addMoment(String text, Node.Kind kind, Place place) {
+  private void addMoment(String text, Place place) {
     Moment first = Moment.parse(text, DateOrder.DMY);
-    Moment second = first != null && first.style() == Moment.Style.ISO ? first : Moment.parse(text, DateOrder.MDY);
-    // JSON has a convention for dates, so its other strings are left alone.
-    if (kind != Node.Kind.CELL && declared == null && reading.options().dateOrder().isEmpty() && (first == null || first.style() != Moment.Style.ISO)) {
-      first = null;
-      second = null;
-    }
+    Moment second =
+        first != null && first.style() == Moment.Style.CLEAR
+            ? first
+            : Moment.parse(text, DateOrder.MDY);
+
     if (dayFirst.isOpen()) {
       dayFirst.add(first);
     }
     if (monthFirst.isOpen()) {
       monthFirst.add(second);
     }
-    if (dateDoubt == null && first != null && second != null && !first.date().equals(second.date())) {
+    if (dateDoubt == null
+        && first != null
+        && second != null
+        && !first.date().equals(second.date())) {
       dateDoubt = new Doubt(text, place);
     }
   }
@@ -136,7 +153,13 @@ final class ScalarProfile {
 
   /** Whether the column is text, whatever values follow. */
   boolean isSurelyText() {
-    return declared != null || (anyValue && !booleans && withPoint.isText() && withComma.isText() && dayFirst.isText() && monthFirst.isText());
+    return declared != null
+        || (anyValue
+            && !booleans
+            && withPoint.isText()
+            && withComma.isText()
+            && dayFirst.isText()
+            && monthFirst.isText());
   }
 
   /** Whether the decimal mark is known, rather than never needed so far. */
@@ -150,7 +173,12 @@ final class ScalarProfile {
 
   /** The type for a new column. */
   DataType type() {
-    if (!anyValue) {
+    if (oddOneOut != null) {
+      reading.note(
+          "kept as text what begins with numbers or dates (--null and --types change this)",
+          path + ", for " + Place.show(oddOneOut.text()) + " in " + oddOneOut.place());
+      return Primitive.STRING;
+    } else if (!anyValue) {
       return markers.isEmpty() ? Types.UNKNOWN : Primitive.STRING;
     } else if (booleans) {
       return Primitive.BOOLEAN;
@@ -158,12 +186,19 @@ final class ScalarProfile {
       DecimalMark mark = decimalMark();
       NumberTally numbers = mark == DecimalMark.POINT ? withPoint : withComma;
       // 192.168.100.200 is a number only among numbers with decimal commas.
-      boolean dotted = mark == DecimalMark.COMMA && numbers.grouping() == '.' && !habits.commas && reading.options().decimalMark().isEmpty();
+      boolean dotted =
+          mark == DecimalMark.COMMA
+              && numbers.grouping() == '.'
+              && !habits.commas
+              && reading.options().decimalMark().isEmpty();
       return dotted ? Primitive.STRING : numbers.type();
     } else if (dayFirst.type() == Primitive.STRING && monthFirst.type() == Primitive.STRING) {
       return Primitive.STRING;
-    } else if ((dayFirst.hasShortYear() || monthFirst.hasShortYear()) && reading.options().dateOrder().isEmpty()) {
-      reading.note("kept what may be dates with two-digit years as text (--date-order reads them as dates)", path);
+    } else if ((dayFirst.hasShortYear() || monthFirst.hasShortYear())
+        && reading.options().dateOrder().isEmpty()) {
+      reading.note(
+          "kept what may be dates with two-digit years as text (--date-order reads them as dates)",
+          path);
       return Primitive.STRING;
     }
     return moments().type();
@@ -188,7 +223,9 @@ final class ScalarProfile {
       return given.orElse(DecimalMark.POINT);
     } else if (!withComma.isOpen()) {
       // When neither reading holds, the one that held longer finds the value that is at fault.
-      return withComma.accepted() > withPoint.accepted() && !withPoint.isOpen() ? DecimalMark.COMMA : DecimalMark.POINT;
+      return withComma.accepted() > withPoint.accepted() && !withPoint.isOpen()
+          ? DecimalMark.COMMA
+          : DecimalMark.POINT;
     } else if (!withPoint.isOpen()) {
       // Between commas, "1,2" is as likely a list.
       if (declared != null || !habits.commaDelimited || !withComma.isFractional()) {
@@ -196,23 +233,35 @@ final class ScalarProfile {
       }
     } else if (habits.commas && !habits.points && !habits.commaDelimited) {
       return DecimalMark.COMMA;
-    } else if (withPoint.grouping() != ',' && !habits.commas && (habits.points || !habits.semicolons)) {
+    } else if (withPoint.grouping() != ','
+        && !habits.commas
+        && (habits.points || !habits.semicolons)) {
       return DecimalMark.POINT;
     }
-    throw ambiguous(numberDoubt, "its mark could start a fraction or separate digits. Give --decimal-mark point or --decimal-mark comma");
+    throw ambiguous(
+        numberDoubt,
+        "its mark could start a fraction or separate digits. Give --decimal-mark point or --decimal-mark comma");
   }
 
   /** The date order of a temporal column. It is refused if the values leave it open. */
   DateOrder dateOrder() {
     Optional<DateOrder> given = reading.options().dateOrder();
     if (given.isEmpty() && dateDoubt != null && dayFirst.isOpen() && monthFirst.isOpen()) {
-      throw ambiguous(dateDoubt, "the day or the month could be first. Give --date-order dmy or --date-order mdy");
+      throw ambiguous(
+          dateDoubt,
+          "the day or the month could be first. Give --date-order dmy or --date-order mdy");
     }
-    return given.orElse(dayFirst.accepted() >= monthFirst.accepted() ? DateOrder.DMY : DateOrder.MDY);
+    return given.orElse(
+        dayFirst.accepted() >= monthFirst.accepted() ? DateOrder.DMY : DateOrder.MDY);
   }
 
   private TarnException ambiguous(Doubt doubt, String why) {
-    String asText = declared == null && path.names().size() == 1 ? ", or keep it as text with --types '" + path + " string'" : "";
-    return doubt.place().invalid(path, Place.show(doubt.text()) + " is ambiguous: " + why + asText + ".");
+    String asText =
+        declared == null && path.names().size() == 1
+            ? ", or keep it as text with --types '" + path + " string'"
+            : "";
+    return doubt
+        .place()
+        .invalid(path, Place.show(doubt.text()) + " is ambiguous: " + why + asText + ".");
   }
 }

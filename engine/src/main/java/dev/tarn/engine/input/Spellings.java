@@ -1,12 +1,13 @@
 package dev.tarn.engine.input;
 
 import dev.tarn.schema.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The words that text input uses for missing values, booleans and numbers that are not finite. */
 final class Spellings {
-  private static final Set<String> MARKERS = Set.of("na", "n/a", "#n/a", "<na>", "null", "none", "\\n");
+  private static final Set<String> MARKERS =
+      Set.of("na", "n/a", "#n/a", "<na>", "null", "none", "\\n");
   private static final int LONGEST_MARKER = 4;
   private static final int LONGEST_WORD = "-infinity".length();
 
@@ -14,7 +15,9 @@ final class Spellings {
 
   /** Whether a value stands for a missing one, outside text columns. */
   static boolean isMarker(String text) {
-    return text.length() <= LONGEST_MARKER && (text.isEmpty() || (!Character.isDigit(text.charAt(0)) && MARKERS.contains(Names.fold(text))));
+    return text.length() <= LONGEST_MARKER
+        && (text.isEmpty()
+            || (!Character.isDigit(text.charAt(0)) && MARKERS.contains(Names.fold(text))));
   }
 
   /** Removes white space, the non-breaking kind too, from both ends. */

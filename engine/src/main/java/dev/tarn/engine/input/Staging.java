@@ -1,30 +1,33 @@
 package dev.tarn.engine.input;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import dev.tarn.engine.sql.Database;
-import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.tarn.engine.sql.Scan;
-import dev.tarn.schema.Schema;
-import dev.tarn.engine.sql.Sql;
-import dev.tarn.core.TarnException;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Resources;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.Schema;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns checked rows into Parquet files in the scratch folder. Rows reach DuckDB in batches of JSON,
- * which carries every nested type; it converts one batch while the next is written.
+ * Turns checked rows into Parquet files in the scratch folder. Rows reach DuckDB in batches of
+ * JSON, which carries every nested type; it converts one batch while the next is written.
  */
 final class Staging implements AutoCloseable {
   private static final long MAX_BATCH_BYTES = 64 << 20;
+  private static final long MAX_GROUP_BYTES = 16 << 20;
   private static final int MIN_OBJECT_BYTES = 1 << 20;
 
   private final Database database;
@@ -35,7 +38,7 @@ final class Staging implements AutoCloseable {
   private @Nullable Batch batch;
 
   /** A JSON file that is being written. */
-  private final class Batch extends java.io.FilterOutputStream {
+  private static final class Batch extends FilterOutputStream {
     private final Path path;
     private final JsonGenerator json;
     private long flushed;
@@ -70,14 +73,25 @@ final class Staging implements AutoCloseable {
   }
 
   /** Writes the result of a query whose columns are named by {@link #column}. */
-  static String copy(String query, Path file) {
-    return "COPY (" + query + ") TO " + Sql.text(file.toString()) + " (FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES '16MB')";
+  static String copy(Resources resources, String query, Path file) {
+    long groupBytes =
+        Math.min(MAX_GROUP_BYTES, resources.memoryLimit().bytes() / resources.threads() / 16);
+    return "COPY ("
+        + query
+        + ") TO "
+        + Sql.text(file.toString())
+        + " (FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES "
+        + groupBytes
+        + ")";
   }
 
   /** The scans over staged files: none if they hold no row. */
   static List<Scan> scans(List<Scan.File> files, Schema schema) {
     List<Scan.File> filled = files.stream().filter(file -> file.rows() > 0).toList();
-    List<Scan.Column> columns = IntStream.range(0, schema.fields().size()).mapToObj(i -> new Scan.Column(schema.fields().get(i).name(), column(i))).toList();
+    List<Scan.Column> columns =
+        IntStream.range(0, schema.fields().size())
+            .mapToObj(i -> new Scan.Column(schema.fields().get(i).name(), column(i)))
+            .toList();
     return filled.isEmpty() ? List.of() : List.of(new Scan(filled, List.of(), columns));
   }
 
@@ -93,7 +107,7 @@ final class Staging implements AutoCloseable {
       if (batch.size() >= batchBytes) {
         handOver();
       }
-    } catch (IOException e) {
+    } catch (IOException | CompletionException e) {
       throw failed(e);
     }
   }
@@ -113,15 +127,30 @@ final class Staging implements AutoCloseable {
     if (full != null) {
       batch = null;
       full.json.close();
-      converting.exceptionally(failure -> { throw failed(failure); }).join();
-      converting = CompletableFuture.runAsync(() -> convert(full), task -> new Thread(task, "tarn-staging").start());
+      converting.join();
+      converting =
+          CompletableFuture.runAsync(
+              () -> convert(full), task -> new Thread(task, "tarn-staging").start());
     }
   }
 
   private void convert(Batch full) {
-    String columns = IntStream.range(0, schema.fields().size()).mapToObj(i -> column(i) + ": " + Sql.text(Sql.type(schema.fields().get(i).type()))).collect(joining(", "));
+    String columns =
+        IntStream.range(0, schema.fields().size())
+            .mapToObj(i -> column(i) + ": " + Sql.text(Sql.type(schema.fields().get(i).type())))
+            .collect(joining(", "));
     Path file = database.newScratchPath(".parquet");
-    database.execute(copy("FROM read_json(" + Sql.file(full.path.toString()) + ", format = 'newline_delimited', records = true, hive_partitioning = false, maximum_object_size = " + (full.longestRow + 1) + ", columns = {" + columns + "})", file));
+    database.execute(
+        copy(
+            database.resources(),
+            "FROM read_json("
+                + Sql.file(full.path.toString())
+                + ", format = 'newline_delimited', records = true, hive_partitioning = false, maximum_object_size = "
+                + (full.longestRow + 1)
+                + ", columns = {"
+                + columns
+                + "})",
+            file));
     database.discard(full.path);
     files.add(Footer.read(file.toString(), file).file());
   }

@@ -1,21 +1,20 @@
 package dev.tarn.engine.input;
 
-import java.io.InputStream;
-import java.util.function.LongConsumer;
-
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import dev.tarn.core.TarnException;
-import java.io.UncheckedIOException;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.core.TarnException;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongConsumer;
 
 /** A CSV or JSON Lines file, which can be read any number of times. */
 abstract class TextFile {
@@ -48,13 +47,18 @@ abstract class TextFile {
   final void read(Rows rows, LongConsumer progress) {
     long[] count = {0};
     try (FileInputStream stored = new FileInputStream(file.path().toFile());
-        BufferedReader text = decode(InputFile.unpack(stored, file.gzipped()), reading.options().encoding().newDecoder())) {
-      parse(text, (row, place) -> {
-        if (count[0]++ % ROWS_PER_REPORT == 0) {
-          progress.accept(position(stored));
-        }
-        return rows.accept(row, place);
-      });
+        BufferedReader text =
+            decode(
+                InputFile.unpack(stored, file.gzipped()),
+                reading.options().encoding().newDecoder())) {
+      parse(
+          text,
+          (row, place) -> {
+            if (count[0]++ % ROWS_PER_REPORT == 0) {
+              progress.accept(position(stored));
+            }
+            return rows.accept(row, place);
+          });
     } catch (IOException e) {
       throw unreadable(e);
     } catch (UncheckedIOException e) {
@@ -75,7 +79,8 @@ abstract class TextFile {
     return decode(file.open(), decoder);
   }
 
-  private static BufferedReader decode(InputStream content, CharsetDecoder decoder) throws IOException {
+  private static BufferedReader decode(InputStream content, CharsetDecoder decoder)
+      throws IOException {
     BufferedReader text = new BufferedReader(new InputStreamReader(content, decoder));
     try {
       text.mark(1);
@@ -93,7 +98,14 @@ abstract class TextFile {
     if (!(failure instanceof CharacterCodingException)) {
       return InputFile.unreadable(file.name(), failure);
     }
-    CharsetDecoder marking = reading.options().encoding().newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE).replaceWith(String.valueOf(UNDECODABLE));
+    CharsetDecoder marking =
+        reading
+            .options()
+            .encoding()
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith(String.valueOf(UNDECODABLE));
     long line = 1;
     try (BufferedReader text = open(marking)) {
       int previous = 0;
@@ -108,7 +120,11 @@ abstract class TextFile {
   }
 
   final TarnException wrongEncoding(long line) {
-    return at(line).invalid("the text is not " + reading.options().encoding() + ". Name its encoding with --encoding, such as windows-1252 or utf-16.");
+    return at(line)
+        .invalid(
+            "the text is not "
+                + reading.options().encoding()
+                + ". Name its encoding with --encoding, such as windows-1252 or utf-16.");
   }
 
   final Place at(long line) {
@@ -116,6 +132,9 @@ abstract class TextFile {
   }
 
   static TarnException tooLong(Place place) {
-    return place.pastLimit("the row is longer than " + MAX_ROW_LENGTH + " characters. Look for a quote that is never closed, or load such values from Parquet.");
+    return place.pastLimit(
+        "the row is longer than "
+            + MAX_ROW_LENGTH
+            + " characters. Look for a quote that is never closed, or load such values from Parquet.");
   }
 }

@@ -1,17 +1,16 @@
 package dev.tarn.engine.input;
 
+import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.schema.Schema;
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.engine.sql.Scan;
-import dev.tarn.schema.Schema;
 import java.util.Set;
-
-import dev.tarn.core.ReadOptions.FileFormat;
+import java.util.function.Function;
 
 /** The CSV and JSON files of a load. They are read once for their types and once for their rows. */
 final class TextInput {
@@ -25,7 +24,10 @@ final class TextInput {
   TextInput(Reading reading, List<InputFile> inputs) {
     this.reading = reading;
     for (InputFile input : inputs) {
-      TextFile file = input.format() == FileFormat.JSONL ? new JsonFile(reading, input) : new CsvFile(reading, input);
+      TextFile file =
+          input.format() == FileFormat.JSONL
+              ? new JsonFile(reading, input)
+              : new CsvFile(reading, input);
       files.add(file);
       readers.put(input, file);
     }
@@ -44,13 +46,17 @@ final class TextInput {
     }
     long[] left = {maxRows};
     boolean anyJson = files.stream().anyMatch(JsonFile.class::isInstance);
-    read("finding the types", files, file -> (row, place) -> {
-      profile.add(row, place);
-      if (anyJson && file instanceof JsonFile) {
-        jsonKeys.addAll(row.names());
-      }
-      return --left[0] > 0;
-    });
+    read(
+        "finding the types",
+        files,
+        file ->
+            (row, place) -> {
+              profile.add(row, place);
+              if (anyJson && file instanceof JsonFile) {
+                jsonKeys.addAll(row.names());
+              }
+              return --left[0] > 0;
+            });
     profile.finish();
   }
 
@@ -58,17 +64,31 @@ final class TextInput {
     Map<List<String>, Offer> offers = new LinkedHashMap<>();
     List<String> keys = List.copyOf(jsonKeys);
     for (TextFile file : files) {
-      offers.computeIfAbsent(file.columns().orElse(keys), names -> new Offer(file.file.name(), List.of(), names.stream().map(name -> profile.field(name, file.file.place())).distinct().map(Profile::asField).toList()));
+      offers.computeIfAbsent(
+          file.columns().orElse(keys),
+          names ->
+              new Offer(
+                  file.file.name(),
+                  List.of(),
+                  names.stream()
+                      .map(name -> profile.field(name, file.file.place()))
+                      .distinct()
+                      .map(Profile::asField)
+                      .toList()));
     }
     return List.copyOf(offers.values());
   }
 
   List<Scan> convert(List<InputFile> run, Schema schema, Encoder encoder) {
     try (Staging staging = new Staging(reading.database(), schema)) {
-      read("reading the input", run.stream().map(readers::get).toList(), file -> (row, place) -> {
-        staging.add(row, place, encoder);
-        return true;
-      });
+      read(
+          "reading the input",
+          run.stream().map(readers::get).toList(),
+          file ->
+              (row, place) -> {
+                staging.add(row, place, encoder);
+                return true;
+              });
       return staging.finish();
     }
   }
@@ -78,7 +98,10 @@ final class TextInput {
     long done = 0;
     for (TextFile file : some) {
       long before = done;
-      file.read(consumer.apply(file), bytes -> reading.database().listener().progress(step, Math.min(1, (before + bytes) / total)));
+      file.read(
+          consumer.apply(file),
+          bytes ->
+              reading.database().listener().progress(step, Math.min(1, (before + bytes) / total)));
       done += file.file.bytes();
     }
   }

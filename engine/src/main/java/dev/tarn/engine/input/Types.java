@@ -1,10 +1,9 @@
 package dev.tarn.engine.input;
 
 import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
 import java.util.List;
 import java.util.Optional;
-
-import dev.tarn.schema.DataType.Primitive;
 
 /** How types relate to each other. */
 final class Types {
@@ -13,7 +12,8 @@ final class Types {
 
   static final int BIGINT_DIGITS = 19;
 
-  private static final List<DataType> INTEGERS = List.of(Primitive.TINYINT, Primitive.SMALLINT, Primitive.INT, Primitive.BIGINT);
+  private static final List<DataType> INTEGERS =
+      List.of(Primitive.TINYINT, Primitive.SMALLINT, Primitive.INT, Primitive.BIGINT);
   private static final List<Integer> INTEGER_DIGITS = List.of(3, 5, 10, BIGINT_DIGITS);
 
   private Types() {}
@@ -32,16 +32,23 @@ final class Types {
 
   /** The smallest integer type with this many bits, or else bigint. */
   static DataType integerOf(int bits) {
-    return INTEGERS.stream().filter(type -> bits(type) >= bits).findFirst().orElse(Primitive.BIGINT);
+    return INTEGERS.stream()
+        .filter(type -> bits(type) >= bits)
+        .findFirst()
+        .orElse(Primitive.BIGINT);
   }
 
   /** The smallest decimal that holds every value of an exact type. */
   static DataType.Decimal asDecimal(DataType exact) {
-    return exact instanceof DataType.Decimal decimal ? decimal : new DataType.Decimal(INTEGER_DIGITS.get(INTEGERS.indexOf(exact)), 0);
+    return exact instanceof DataType.Decimal decimal
+        ? decimal
+        : new DataType.Decimal(INTEGER_DIGITS.get(INTEGERS.indexOf(exact)), 0);
   }
 
   static Optional<DataType> decimalOf(int integerDigits, int scale) {
-    return integerDigits + scale > DataType.Decimal.MAX_PRECISION ? Optional.empty() : Optional.of(new DataType.Decimal(Math.max(1, integerDigits + scale), scale));
+    return integerDigits + scale > DataType.Decimal.MAX_PRECISION
+        ? Optional.empty()
+        : Optional.of(new DataType.Decimal(Math.max(1, integerDigits + scale), scale));
   }
 
   /** A scalar type for the values of both; the first, if there is none. */
@@ -55,7 +62,10 @@ final class Types {
     } else if (isExact(first) && isExact(second)) {
       DataType.Decimal a = asDecimal(first);
       DataType.Decimal b = asDecimal(second);
-      return decimalOf(Math.max(a.precision() - a.scale(), b.precision() - b.scale()), Math.max(a.scale(), b.scale())).orElse(first);
+      return decimalOf(
+              Math.max(a.precision() - a.scale(), b.precision() - b.scale()),
+              Math.max(a.scale(), b.scale()))
+          .orElse(first);
     } else if (isNumeric(first) && isNumeric(second)) {
       return Primitive.DOUBLE;
     }

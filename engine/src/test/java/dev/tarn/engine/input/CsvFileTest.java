@@ -1,49 +1,63 @@
 package dev.tarn.engine.input;
 
-import java.nio.charset.Charset;
-import dev.tarn.core.ErrorCode;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tarn.schema.Schema;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.schema.Schema;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvFileTest extends InputFixture {
   @ParameterizedTest
-  @ValueSource(strings = {
-    "id,name,price\n1,Ann,1.5\n2,,2.25\n",
-    "\uFEFFid,name,price\r\n1,Ann,1.5\r\n2,,2.25",
-    "id,name,price\r1,Ann,1.5\r2,,2.25\r",
-    "id;name;price\n1;Ann;1,5\n2;;2,25\n",
-    "id\tname\tprice\n1\tAnn\t1.5\n2\t\t2.25\n",
-    "sep=:\nid:name:price\n1:Ann:1.5\n2::2.25\n",
-    "Sales\nMade 2024-01-01, by us\n\nid,name,price\n1,Ann,1.5\n2,,2.25\n",
-    "Sales;;\n;;\nid;name;price\n1;Ann;1,5\n2;;2,25\n",
-    "\nid,name,price\n\n1,Ann,1.5\n,,\n  \n2,,2.25\n\n",
-    "id , name , price\n1 , \"Ann\" , 1.5\n2 ,  , 2.25\n",
-    "\"id\",\"name\",\"price\"\n\"1\",\"Ann\",\"1.5\"\n\"2\",\"\",\"2.25\"\n",
-    "id,name,price,,\n1,Ann,1.5,,\n2,,2.25,,\n",
-    "id,name,price\n1,Ann,1.5,\n2,,2.25,\n",
-    ",id,name,price\n,1,Ann,1.5\n,2,,2.25\n"
-  })
+  @ValueSource(
+      strings = {
+        "id,name,price\n1,Ann,1.5\n2,,2.25\n",
+        "\uFEFFid,name,price\r\n1,Ann,1.5\r\n2,,2.25",
+        "id,name,price\r1,Ann,1.5\r2,,2.25\r",
+        "id;name;price\n1;Ann;1,5\n2;;2,25\n",
+        "id\tname\tprice\n1\tAnn\t1.5\n2\t\t2.25\n",
+        "sep=:\nid:name:price\n1:Ann:1.5\n2::2.25\n",
+        "Sales\nMade 2024-01-01, by us\n\nid,name,price\n1,Ann,1.5\n2,,2.25\n",
+        "Sales;;\n;;\nid;name;price\n1;Ann;1,5\n2;;2,25\n",
+        "\nid,name,price\n\n1,Ann,1.5\n,,\n  \n2,,2.25\n\n",
+        "id , name , price\n1 , \"Ann\" , 1.5\n2 ,  , 2.25\n",
+        "\"id\",\"name\",\"price\"\n\"1\",\"Ann\",\"1.5\"\n\"2\",\"\",\"2.25\"\n",
+        "id,name,price,,\n1,Ann,1.5,,\n2,,2.25,,\n",
+        "id,name,price\n1,Ann,1.5,\n2,,2.25,\n",
+        ",id,name,price\n,1,Ann,1.5\n,2,,2.25\n"
+      })
   void filesAsUsersSaveThemLoadLikeACleanOne(String text) {
-    assertThat(show(csv(NEW_TABLE, text))).containsExactly("id bigint, name string, price double", "1|Ann|1.5", "2|-|2.25");
+    assertThat(show(csv(NEW_TABLE, text)))
+        .containsExactly("id bigint, name string, price double", "1|Ann|1.5", "2|-|2.25");
   }
 
   @Test
   void textKeepsItsSpacesAndEmptyStrings() {
-    assertThat(show(csv(NEW_TABLE, "a,b\n1, x \n2,\"\"\n3,\"l1\r\nl2 \"\"q\"\"\"\n"))).containsExactly("a bigint, b string", "1| x ", "2|", "3|l1\r\nl2 \"q\"");
+    assertThat(show(csv(NEW_TABLE, "a,b\n1, x \n2,\"\"\n3,\"l1\r\nl2 \"\"q\"\"\"\n")))
+        .containsExactly("a bigint, b string", "1| x ", "2|", "3|l1\r\nl2 \"q\"");
+  }
+
+  @Test
+  void spacesAroundTextAloneAreTrimmedOnRequest() {
+    String text = "a,b\n1, x \n2,\" y\"\n";
+    csv(NEW_TABLE, text);
+    assertThat(NOTICES).singleElement().asString().contains("--trim");
+    options = options.withTrimming();
+    assertThat(show(csv(NEW_TABLE, text))).endsWith("1|x", "2| y");
   }
 
   @Test
   void errorsNameTheRealLine() throws IOException {
     Path file = write("in.csv.gz", gzip("Title\n\na,b\n1,\"two\nlines\"\n\nx,y\n".getBytes(UTF_8)));
-    assertInvalid(() -> stage(table("a int, b string"), file), "in.csv.gz, line 7, column a", "'x'");
+    assertInvalid(
+        () -> stage(table("a int, b string"), file), "in.csv.gz, line 7, column a", "'x'");
   }
 
   @Test
@@ -71,8 +85,10 @@ class CsvFileTest extends InputFixture {
     assertThat(show(csv(NEW_TABLE, "a,b\n"))).containsExactly("a string, b string");
     assertInvalid(() -> csv(NEW_TABLE, "1,x\n2,y\n"), "--no-header");
     options = options.withoutHeader().withSkipLines(1);
-    assertThat(show(csv(NEW_TABLE, "\"junk\n1,x\n"))).containsExactly("column1 bigint, column2 string", "1|x");
-    assertThat(show(csv(table("a int, b string"), "junk\r\n1,x\n"))).containsExactly("a int, b string", "1|x");
+    assertThat(show(csv(NEW_TABLE, "\"junk\n1,x\n")))
+        .containsExactly("column1 bigint, column2 string", "1|x");
+    assertThat(show(csv(table("a int, b string"), "junk\r\n1,x\n")))
+        .containsExactly("a int, b string", "1|x");
   }
 
   @ParameterizedTest
@@ -86,13 +102,24 @@ class CsvFileTest extends InputFixture {
 
   @Test
   void limitsAreRefused() {
-    assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> csv(NEW_TABLE, IntStream.rangeClosed(0, Schema.MAX_COLUMNS).mapToObj(i -> "c" + i).collect(joining(","))));
-    assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> csv(NEW_TABLE, "a,b\n1," + "x".repeat(TextFile.MAX_ROW_LENGTH))).hasMessageContaining("line 2");
+    assertRefused(
+        ErrorCode.LIMIT_EXCEEDED,
+        () ->
+            csv(
+                NEW_TABLE,
+                IntStream.rangeClosed(0, Schema.MAX_COLUMNS)
+                    .mapToObj(i -> "c" + i)
+                    .collect(joining(","))));
+    assertRefused(
+            ErrorCode.LIMIT_EXCEEDED,
+            () -> csv(NEW_TABLE, "a,b\n1," + "x".repeat(TextFile.MAX_ROW_LENGTH)))
+        .hasMessageContaining("line 2");
   }
 
   @Test
   void longRowsBelowTheLimitLoad() {
     String value = "é\t".repeat(1_500_000) + ".";
-    assertThat(show(csv(NEW_TABLE, "a,b\n1,\"" + value + "\"\n")).get(1).equals("1|" + value)).isTrue();
+    assertThat(show(csv(NEW_TABLE, "a,b\n1,\"" + value + "\"\n")).get(1).equals("1|" + value))
+        .isTrue();
   }
 }

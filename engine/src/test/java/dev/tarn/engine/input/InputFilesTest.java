@@ -1,18 +1,19 @@
 package dev.tarn.engine.input;
 
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tarn.core.Input;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.core.Input;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InputFilesTest extends InputFixture {
   private List<String> load(String path) {
@@ -46,11 +47,18 @@ class InputFilesTest extends InputFixture {
     parquet("day=2024-01-03/city=__HIVE_DEFAULT_PARTITION__/n=9/p.parquet", "SELECT 2 AS n");
     write("day=2024-01-04/city=x/n=9/p.csv", "n\n3\n");
     write("day=2024-01-05/city=y/n=9/p.jsonl", "{\"n\":4}");
-    assertThat(load("")).containsExactly("n bigint, day date, city string", "1|2024-01-02|a/b+[c]", "2|2024-01-03|-", "3|2024-01-04|x", "4|2024-01-05|y");
+    assertThat(load(""))
+        .containsExactly(
+            "n bigint, day date, city string",
+            "1|2024-01-02|a/b+[c]",
+            "2|2024-01-03|-",
+            "3|2024-01-04|x",
+            "4|2024-01-05|y");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"_delta_log/0.json", ".hoodie/hoodie.properties", "metadata/v1.metadata.json"})
+  @ValueSource(
+      strings = {"_delta_log/0.json", ".hoodie/hoodie.properties", "metadata/v1.metadata.json"})
   void tablesAreNotFoldersOfFiles(String marker) {
     write("t/" + marker, "{}");
     parquet("t/data/p.parquet", "SELECT 1 AS n");
@@ -60,8 +68,19 @@ class InputFilesTest extends InputFixture {
 
   @Test
   void aStreamTellsItsFormatByContent() throws IOException {
-    for (byte[] content : List.of("n\n1\n".getBytes(UTF_8), gzip("{\"n\":1}".getBytes(UTF_8)), Files.readAllBytes(parquet("p", "SELECT 1::BIGINT AS n")))) {
-      assertThat(show(Inputs.stage(database, List.of(Input.stream("stdin", new ByteArrayInputStream(content))), options, NEW_TABLE))).containsExactly("n bigint", "1");
+    for (byte[] content :
+        List.of(
+            "n\n1\n".getBytes(UTF_8),
+            gzip("{\"n\":1}".getBytes(UTF_8)),
+            Files.readAllBytes(parquet("p", "SELECT 1::BIGINT AS n")))) {
+      assertThat(
+              show(
+                  Inputs.stage(
+                      database,
+                      List.of(Input.stream("stdin", new ByteArrayInputStream(content))),
+                      options,
+                      NEW_TABLE)))
+          .containsExactly("n bigint", "1");
     }
   }
 
@@ -73,9 +92,17 @@ class InputFilesTest extends InputFixture {
     assertInvalid(() -> load(""), "no data files");
     assertInvalid(() -> csv(NEW_TABLE, ""), "empty");
     assertInvalid(() -> csv(NEW_TABLE, "PK\3\4"), "spreadsheet");
-    byte[] packed = gzip(IntStream.range(0, 20_000).mapToObj(i -> i + ",x").collect(joining("\n", "a,b\n", "")).getBytes(UTF_8));
+    byte[] packed =
+        gzip(
+            IntStream.range(0, 20_000)
+                .mapToObj(i -> i + ",x")
+                .collect(joining("\n", "a,b\n", ""))
+                .getBytes(UTF_8));
     for (int length : List.of(20, packed.length / 2, packed.length - 1)) {
-      assertInvalid(() -> stage(NEW_TABLE, write("cut.gz", Arrays.copyOf(packed, length))), "cut.gz", "truncated");
+      assertInvalid(
+          () -> stage(NEW_TABLE, write("cut.gz", Arrays.copyOf(packed, length))),
+          "cut.gz",
+          "truncated");
     }
   }
 }

@@ -1,44 +1,44 @@
 package dev.tarn.engine.input;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayOutputStream;
-import dev.tarn.core.ByteSize;
-import java.util.Collections;
-import dev.tarn.schema.DataType;
-import dev.tarn.engine.sql.Database;
-import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tarn.core.Input;
-import java.util.List;
-import dev.tarn.core.Listener;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.tarn.core.ReadOptions;
-import dev.tarn.engine.sql.Resources;
-import dev.tarn.engine.sql.Scan;
-import dev.tarn.schema.Schema;
-import dev.tarn.engine.sql.Sql;
-import java.util.stream.Stream;
-import dev.tarn.core.TarnException;
-import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
 
+import dev.tarn.core.ByteSize;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Input;
+import dev.tarn.core.Listener;
+import dev.tarn.core.ReadOptions;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Resources;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Schema;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A database, a folder for input files, and ways to see what staging makes of them. */
 abstract class InputFixture {
-  static final Target NEW_TABLE = new Target(Optional.empty(), Target.Fit.EXACT, name -> name, type -> type, (from, to) -> false, List.of());
+  static final Target NEW_TABLE = newTable(List.of());
   static final List<String> NOTICES = Collections.synchronizedList(new ArrayList<>());
 
   static Database database;
@@ -48,12 +48,15 @@ abstract class InputFixture {
 
   @BeforeAll
   static void start(@TempDir Path scratch) {
-    database = new Database(new Resources(scratch, ByteSize.megabytes(256), 2), new Listener() {
-      @Override
-      public void notice(String message) {
-        NOTICES.add(message);
-      }
-    });
+    database =
+        new Database(
+            new Resources(scratch, ByteSize.megabytes(256), 2),
+            new Listener() {
+              @Override
+              public void notice(String message) {
+                NOTICES.add(message);
+              }
+            });
   }
 
   @AfterAll
@@ -66,13 +69,32 @@ abstract class InputFixture {
     NOTICES.clear();
   }
 
+  static Target newTable(List<String> required) {
+    return new Target(
+        Optional.empty(),
+        Target.Fit.EXACT,
+        name -> name,
+        type -> type,
+        (from, to) -> false,
+        required);
+  }
+
   static Target table(String columns) {
     return table(columns, Target.Fit.EXACT);
   }
 
   /** A table that widens within integers, within decimals, and from float to double. */
   static Target table(String columns, Target.Fit fit) {
-    return new Target(Optional.of(Schema.parse(columns)), fit, name -> name, type -> type, (from, to) -> (from.isInteger() && to.isInteger()) || (from.isFloating() && to.isFloating()) || (from instanceof DataType.Decimal && to instanceof DataType.Decimal), List.of());
+    return new Target(
+        Optional.of(Schema.parse(columns)),
+        fit,
+        name -> name,
+        type -> type,
+        (from, to) ->
+            (from.isInteger() && to.isInteger())
+                || (from.isFloating() && to.isFloating())
+                || (from instanceof DataType.Decimal && to instanceof DataType.Decimal),
+        List.of());
   }
 
   Path write(String name, String text) {
@@ -90,7 +112,15 @@ abstract class InputFixture {
 
   Path parquet(String name, String query, String... copyOptions) {
     Path file = write(name, "");
-    database.execute("COPY (" + query + ") TO " + Sql.text(file.toString()) + " (" + String.join(", ", Stream.concat(Stream.of("FORMAT parquet"), Stream.of(copyOptions)).toList()) + ")");
+    database.execute(
+        "COPY ("
+            + query
+            + ") TO "
+            + Sql.text(file.toString())
+            + " ("
+            + String.join(
+                ", ", Stream.concat(Stream.of("FORMAT parquet"), Stream.of(copyOptions)).toList())
+            + ")");
     return file;
   }
 
@@ -118,11 +148,19 @@ abstract class InputFixture {
   /** The schema, then each row with | between its values. Also checks the scans' promises. */
   static List<String> show(StagedInput staged) {
     List<String> shown = new ArrayList<>(List.of(staged.schema().toString()));
-    String wanted = staged.schema().fields().stream().map(field -> Sql.cast("NULL", field.type()) + " AS " + Sql.name(field.name())).collect(joining(", ", "SELECT ", ""));
+    String wanted =
+        staged.schema().fields().stream()
+            .map(field -> Sql.cast("NULL", field.type()) + " AS " + Sql.name(field.name()))
+            .collect(joining(", ", "SELECT ", ""));
     for (Scan scan : staged.scans()) {
       String query = "SELECT " + scan.selectList() + " FROM " + scan.from();
       assertThat(describe(query)).isEqualTo(describe(wanted));
-      shown.addAll(database.query("SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), '-') FROM (" + query + "))", row -> row.getString(1)));
+      shown.addAll(
+          database.query(
+              "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), '-') FROM ("
+                  + query
+                  + "))",
+              row -> row.getString(1)));
     }
     assertThat(staged.rows()).isEqualTo(shown.size() - 1);
     return shown;
@@ -132,8 +170,11 @@ abstract class InputFixture {
     return database.query("DESCRIBE " + query, row -> row.getString(1) + " " + row.getString(2));
   }
 
-  static AbstractThrowableAssert<?, ? extends Throwable> assertRefused(ErrorCode code, ThrowingCallable work) {
-    return assertThatThrownBy(work).isInstanceOfSatisfying(TarnException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+  static AbstractThrowableAssert<?, ? extends Throwable> assertRefused(
+      ErrorCode code, ThrowingCallable work) {
+    return assertThatThrownBy(work)
+        .isInstanceOfSatisfying(
+            TarnException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
   }
 
   static void assertInvalid(ThrowingCallable work, String... parts) {

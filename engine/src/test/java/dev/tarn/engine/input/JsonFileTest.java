@@ -1,42 +1,69 @@
 package dev.tarn.engine.input;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.core.ErrorCode;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.schema.Schema;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class JsonFileTest extends InputFixture {
   @Test
   void keysMayAppearLateAndNest() {
-    assertThat(show(json(NEW_TABLE, "{'a':1,'s':{'x':[1]}}", "", "{'A':2,'s':{'x':[2.5,null],'y':'2024-01-02'},'l':[{'k':true}]}"))).containsExactly("a bigint, s struct<x list<double>, y date>, l list<struct<k boolean>>", "1|{'x': [1.0], 'y': NULL}|-", "2|{'x': [2.5, NULL], 'y': 2024-01-02}|[{'k': true}]");
+    assertThat(
+            show(
+                json(
+                    NEW_TABLE,
+                    "{'a':1,'s':{'x':[1]}}",
+                    "",
+                    "{'A':2,'s':{'x':[2.5,null],'y':'2024-01-02'},'l':[{'k':true}]}")))
+        .containsExactly(
+            "a bigint, s struct<x list<double>, y date>, l list<struct<k boolean>>",
+            "1|{'x': [1.0], 'y': NULL}|-",
+            "2|{'x': [2.5, NULL], 'y': 2024-01-02}|[{'k': true}]");
   }
 
   @Test
   void numbersStayExactAndStringsStayStrings() {
-    assertThat(show(json(NEW_TABLE, "{'a':123456789012345678901234,'b':'12','c':1.10,'d':{},'e':null,'f':[1.50]}", "{'a':1,'b':'','c':'NA','f':{'g':1}}"))).containsExactly("a decimal(38,0), b string, c string, d string, e string, f string", "123456789012345678901234|12|1.10|{}|-|[1.50]", "1||NA|-|-|{\"g\":1}");
+    assertThat(
+            show(
+                json(
+                    NEW_TABLE,
+                    "{'a':123456789012345678901234,'b':'12','c':1.10,'d':{},'e':null,'f':[1.50]}",
+                    "{'a':1,'b':'','c':'NA','f':{'g':1}}")))
+        .containsExactly(
+            "a decimal(38,0), b string, c string, d string, e string, f string",
+            "123456789012345678901234|12|1.10|{}|-|[1.50]",
+            "1||NA|-|-|{\"g\":1}");
   }
 
   @Test
   void arraysAndSpreadObjectsLoadToo() {
-    assertThat(show(json(NEW_TABLE, "[{", "'a': 1", "}, {'a': 2}]"))).containsExactly("a bigint", "1", "2");
+    assertThat(show(json(NEW_TABLE, "[{", "'a': 1", "}, {'a': 2}]")))
+        .containsExactly("a bigint", "1", "2");
   }
 
   @Test
   void objectsFillMaps() {
     Target target = table("m map<int, list<int>>");
-    assertThat(show(json(target, "{'m':{'1':[2],'3':null}}", "{'m':{}}", "{}"))).containsExactly("m map<int, list<int>>", "{1=[2], 3=NULL}", "{}", "-");
+    assertThat(show(json(target, "{'m':{'1':[2],'3':null}}", "{'m':{}}", "{}")))
+        .containsExactly("m map<int, list<int>>", "{1=[2], 3=NULL}", "{}", "-");
     assertInvalid(() -> json(target, "{'m':{'1':[],'1.0':[]}}"), "twice");
   }
 
   @Test
   void faultsNameLineAndField() {
     Target target = table("s struct<x int, l list<int>>");
-    assertInvalid(() -> json(target, "{'s':null}", "", "{'s':{'l':[1,1.5]}}"), "line 3, column s.l.element", "'1.5'");
+    assertInvalid(
+        () -> json(target, "{'s':null}", "", "{'s':{'l':[1,1.5]}}"),
+        "line 3, column s.l.element",
+        "'1.5'");
     assertInvalid(() -> json(target, "{'s':[1]}"), "line 1, column s", "JSON object");
-    assertRefused(ErrorCode.SCHEMA_MISMATCH, () -> json(target, "{'s':{'x':1}}", "{'s':{'z':1},'t':1}")).hasMessageContainingAll("not in the table: s.z", "not in the table: t", "line 2");
+    assertRefused(
+            ErrorCode.SCHEMA_MISMATCH, () -> json(target, "{'s':{'x':1}}", "{'s':{'z':1},'t':1}"))
+        .hasMessageContainingAll("not in the table: s.z", "not in the table: t", "line 2");
     assertInvalid(() -> json(NEW_TABLE, "{'a':1}", "{'a':1,'A':2}"), "line 2", "twice");
     assertInvalid(() -> json(NEW_TABLE, "{'a':1}", "{'a':", "{'a':2}"), "line 2", "not valid JSON");
     assertInvalid(() -> json(NEW_TABLE, "[{'a':1},"), "truncated");
@@ -48,16 +75,26 @@ class JsonFileTest extends InputFixture {
   void nestingIsLimited() {
     IntFunction<String> nested = depth -> "{'a':".repeat(depth + 1) + "1" + "}".repeat(depth + 1);
     assertThat(show(json(NEW_TABLE, nested.apply(Schema.MAX_DEPTH)))).hasSize(2);
-    assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> json(NEW_TABLE, nested.apply(Schema.MAX_DEPTH + 1)));
+    assertRefused(
+        ErrorCode.LIMIT_EXCEEDED, () -> json(NEW_TABLE, nested.apply(Schema.MAX_DEPTH + 1)));
     assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> json(NEW_TABLE, "{'a':" + "[".repeat(100_000)));
   }
 
   @Test
   void rowsKeepTheirOrderAcrossBatches() {
     String padding = "x".repeat(2000);
-    StagedInput staged = json(NEW_TABLE, IntStream.range(0, 10_000).mapToObj(i -> "{'n':" + i + ",'p':'" + padding + "'}").toArray(String[]::new));
+    StagedInput staged =
+        json(
+            NEW_TABLE,
+            IntStream.range(0, 10_000)
+                .mapToObj(i -> "{'n':" + i + ",'p':'" + padding + "'}")
+                .toArray(String[]::new));
     Scan scan = staged.scans().get(0);
     assertThat(scan.files()).hasSizeGreaterThan(1);
-    assertThat(database.query("SELECT n FROM (SELECT " + scan.selectList() + " FROM " + scan.from() + ")", row -> row.getInt(1))).isEqualTo(IntStream.range(0, 10_000).boxed().toList());
+    assertThat(
+            database.query(
+                "SELECT n FROM (SELECT " + scan.selectList() + " FROM " + scan.from() + ")",
+                row -> row.getInt(1)))
+        .isEqualTo(IntStream.range(0, 10_000).boxed().toList());
   }
 }

@@ -1,32 +1,65 @@
 package dev.tarn.engine.input;
 
-import java.io.IOException;
-import dev.tarn.core.Input;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.core.Input;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class PlainCsvTest extends InputFixture {
-  private static final List<List<String>> KINDS = List.of(
-      List.of("1", "-20", "300", ""),
-      List.of("1.5", "-0.25", "10.357019999999999", "3"),
-      List.of("x", "\"a,b\"", "\"two\nlines\"", "\"\"", " é ", "\"q\"\"\""),
-      List.of("2024-01-02", "1999-12-31"),
-      List.of("2024-01-02 03:04:05", "2024-01-02T03:04:05.123456"),
-      List.of("2024-01-02T03:04:05Z", "2024-01-02 03:04:05.5-03:30"),
-      List.of("true", "FALSE"),
-      List.of(""),
-      List.of("NA"));
-  private static final List<String> ODD = List.of("NA", "\"\"", "007", "+1", "1.5", "1e5", "1_000", "0x1F", " 1", "nan", "1.", "9007199254740993", "99999999999999.99", "9223372036854775808", "0.1234567890123456789", "x", "t", "infinity", "epoch", "2024-02-30", "2024-1-2", "2024-01-02 24:00:00", "2024-01-02 03:04:05.1234567", "2024-01-02 03:04:05+01", "2024-01-02 03:04:05", "\"1,5\"", "1,", " \"x\"", "a\"b", "\r");
+  private static final List<List<String>> KINDS =
+      List.of(
+          List.of("1", "-20", "300", ""),
+          List.of("1.5", "-0.25", "10.357019999999999", "3"),
+          List.of("x", "\"a,b\"", "\"two\nlines\"", "\"\"", " é ", "\"q\"\"\""),
+          List.of("2024-01-02", "1999-12-31"),
+          List.of("2024-01-02 03:04:05", "2024-01-02T03:04:05.123456"),
+          List.of("2024-01-02T03:04:05Z", "2024-01-02 03:04:05.5-03:30"),
+          List.of("true", "FALSE"),
+          List.of(""),
+          List.of("NA"));
+  private static final List<String> ODD =
+      List.of(
+          "NA",
+          "\"\"",
+          "007",
+          "+1",
+          "1.5",
+          "1e5",
+          "1_000",
+          "0x1F",
+          " 1",
+          "nan",
+          "1.",
+          "9007199254740993",
+          "99999999999999.99",
+          "9223372036854775808",
+          "0.1234567890123456789",
+          "x",
+          "t",
+          "infinity",
+          "epoch",
+          "2024-02-30",
+          "2024-1-2",
+          "2024-01-02 24:00:00",
+          "2024-01-02 03:04:05.1234567",
+          "2024-01-02 03:04:05+01",
+          "2024-01-02 03:04:05",
+          "\"1,5\"",
+          "1,",
+          " \"x\"",
+          "a\"b",
+          "\r");
 
   private Optional<StagedInput> fast(Target target, Path file) {
-    return new PlainCsv(new Reading(database, options, target)).stage(files(file));
+    return new PlainCsv(new Reading(database, options, target)).stage(files(file), 100);
   }
 
   private List<InputFile> files(Path file) {
@@ -41,13 +74,19 @@ class PlainCsvTest extends InputFixture {
       List<String> kind = KINDS.get(random.nextInt(KINDS.size()));
       StringBuilder text = new StringBuilder("n,x\n");
       for (int row = 0; row < 2050; row++) {
-        text.append(row).append(',').append(row == 2040 ? ODD.get(round % ODD.size()) : kind.get(random.nextInt(kind.size()))).append('\n');
+        text.append(row)
+            .append(',')
+            .append(
+                row == 2040 ? ODD.get(round % ODD.size()) : kind.get(random.nextInt(kind.size())))
+            .append('\n');
       }
       Path file = write("in.csv", text.toString());
       Optional<StagedInput> fast = fast(NEW_TABLE, file);
       if (fast.isPresent()) {
         taken++;
-        assertThat(show(fast.get())).as("round %d", round).isEqualTo(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
+        assertThat(show(fast.get()))
+            .as("round %d", round)
+            .isEqualTo(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
       }
     }
     assertThat(taken).isGreaterThan(15);
@@ -55,13 +94,32 @@ class PlainCsvTest extends InputFixture {
 
   @Test
   void lateValuesStillDecideTheTypes() throws IOException {
-    Path file = write("in.csv.gz", gzip(("\uFEFFa;b;c;d\r\n" + "1;1;;1\r\n".repeat(3000) + "2,5;007;2024-01-02;NA\r\n").getBytes(UTF_8)));
-    assertThat(show(fast(NEW_TABLE, file).orElseThrow())).startsWith("a double, b string, c date, d bigint", "1.0|1|-|1").endsWith("2.5|007|2024-01-02|-");
-    assertThat(NOTICES).containsExactly("read NA as a missing value in: d");
+    Path file =
+        write(
+            "in.csv.gz",
+            gzip(
+                ("\uFEFFa;b;c;d\r\n" + "1;1;;1\r\n".repeat(3000) + "2,5;007;2024-01-02;NA\r\n")
+                    .getBytes(UTF_8)));
+    assertThat(show(fast(NEW_TABLE, file).orElseThrow()))
+        .startsWith("a double, b string, c date, d bigint", "1.0|1|-|1")
+        .endsWith("2.5|007|2024-01-02|-");
+    assertThat(NOTICES)
+        .contains("read NA as a missing value in: d")
+        .anyMatch(notice -> notice.contains("b, for '007'"));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1.5,1,1,x", "1,1.234,1,x", "1,1,16777217,x", "300,1,1,x", ",1,1,x", "1,1,1,x,", "1,1,1", "1,1,1,\"x"})
+  @ValueSource(
+      strings = {
+        "1.5,1,1,x",
+        "1,1.234,1,x",
+        "1,1,16777217,x",
+        "300,1,1,x",
+        ",1,1,x",
+        "1,1,1,x,",
+        "1,1,1",
+        "1,1,1,\"x"
+      })
   void lateFaultsAreFoundWithTheirLine(String row) {
     String text = "a,b,c,d\n" + ("1,1.25,0.5," + "x".repeat(100) + "\n").repeat(3000);
     Target target = table("a tinyint not null, b decimal(10,2), c float, d string");

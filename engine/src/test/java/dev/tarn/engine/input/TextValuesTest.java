@@ -1,33 +1,38 @@
 package dev.tarn.engine.input;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.tarn.schema.Schema;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
-
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;
+import dev.tarn.schema.Schema;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TextValuesTest extends InputFixture {
   private StagedInput column(Target target, String values) {
-    return csv(target, "x\tn\n" + Stream.of(values.split(" & ")).map(value -> value + "\t1\n").collect(joining()));
+    return csv(
+        target,
+        "x\tn\n" + Stream.of(values.split(" & ")).map(value -> value + "\t1\n").collect(joining()));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = " => ", quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '~',
+      textBlock =
+          """
       1 & NA & -3 => bigint => 1 & - & -3
       1 & 2.5 & 1e3 & NaN & -inf => double => 1.0 & 2.5 & 1000.0 & nan & -inf
       10.357019999999999 & 0.30000000000000004 => double => 10.357019999999999 & 0.30000000000000004
@@ -64,18 +69,32 @@ class TextValuesTest extends InputFixture {
       """)
   void infersTheTypeThatKeepsEveryValue(String values, String type, String expected) {
     options = options.withDelimiter('\t');
-    assertThat(show(column(NEW_TABLE, values))).containsExactlyElementsOf(Stream.concat(Stream.of("x " + type + ", n bigint"), Stream.of(expected.split(" & ")).map(value -> value + "|1")).toList());
+    assertThat(show(column(NEW_TABLE, values)))
+        .containsExactlyElementsOf(
+            Stream.concat(
+                    Stream.of("x " + type + ", n bigint"),
+                    Stream.of(expected.split(" & ")).map(value -> value + "|1"))
+                .toList());
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = " => ", quoteCharacter = '~', textBlock = """
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '~',
+      textBlock =
+          """
       int => 1.0 => 1
       int => 1e3 => 1000
       int => +5 => 5
       tinyint => -128 => -128
       decimal(10,2) => 1.2300 => 1.23
-      decimal(2,2) => -.5 => -.50
+      decimal(3,2) => -.5 => -0.50
       float => 0.1 => 0.1
+      double => +.5E1 => 5.0
+      double => 5. => 5.0
+      double => -0.0 => -0.0
+      double => 0e5 => 0.0
+      int => -0 => 0
       double => 1.000000000000000056e-01 => 0.1
       date => 2024-01-02 00:00:00 => 2024-01-02
       timestamptz => 2024-01-02 03:04 => 2024-01-02 03:04:00+00
@@ -86,11 +105,16 @@ class TextValuesTest extends InputFixture {
       """)
   void acceptsWhatFitsExactly(String type, String value, String expected) {
     options = options.withDelimiter('\t');
-    assertThat(show(column(table("x " + type + ", n int"), value))).last().asString().isIn(expected + "|1", expected.replace("-.", "-0.") + "|1");
+    assertThat(show(column(table("x " + type + ", n int"), value)))
+        .last()
+        .isEqualTo(expected + "|1");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiterString = " => ", textBlock = """
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
       int => 1.5 => rounded
       int => 2147483648 => out of range
       tinyint => 128 => out of range
@@ -117,13 +141,20 @@ class TextValuesTest extends InputFixture {
       """)
   void refusesWhatWouldChange(String type, String value, String reason) {
     options = options.withDelimiter('\t');
-    assertInvalid(() -> column(table("x " + type + ", n int"), "NA & " + value), "in.csv, line 3, column x", "'" + value + "'", reason);
+    assertInvalid(
+        () -> column(table("x " + type + ", n int"), "NA & " + value),
+        "in.csv, line 3, column x",
+        "'" + value + "'",
+        reason);
   }
 
   @Test
   void requiredColumnsRefuseMissingValues() {
-    assertInvalid(() -> csv(table("a int, b int not null"), "a,b\n1,2\n3,NA\n"), "line 3, column b", "missing");
-    Target keyed = new Target(Optional.empty(), Target.Fit.EXACT, name -> name, type -> type, (from, to) -> false, List.of("B"));
+    assertInvalid(
+        () -> csv(table("a int, b int not null"), "a,b\n1,2\n3,NA\n"),
+        "line 3, column b",
+        "missing");
+    Target keyed = newTable(List.of("B"));
     assertInvalid(() -> csv(keyed, "a,b\n1,x\n3,\n"), "line 3, column b", "missing");
     assertInvalid(() -> json(keyed, "{'b':1}", "{'a':1}"), "line 2, column b", "missing");
     assertRefused(ErrorCode.SCHEMA_MISMATCH, () -> csv(keyed, "a,c\n1,2\n"));
@@ -140,21 +171,47 @@ class TextValuesTest extends InputFixture {
   }
 
   @Test
+  void theValueThatMakesAColumnTextIsAnnounced() {
+    assertThat(csv(NEW_TABLE, "id,n\n1,1\n2,2\nTotal,3\n").schema())
+        .hasToString("id string, n bigint");
+    assertThat(NOTICES).singleElement().asString().contains("id, for 'Total'", "line 4");
+  }
+
+  @Test
   void givenTypesAndMarkersApply() {
-    options = options.withTypes(Schema.parse("ZIP string, month int, amount decimal(10,2)")).withNullMarkers(List.of("?"));
-    assertThat(show(csv(NEW_TABLE, "zip,month,amount,t\n123,01,1.5,NA\n?,?,?,?\n"))).containsExactly("zip string, month int, amount decimal(10,2), t string", "123|1|1.50|NA", "-|-|-|-");
-    assertRefused(ErrorCode.INVALID_USAGE, () -> csv(NEW_TABLE, "zip,month\n1,2\n")).hasMessageContaining("amount");
+    options =
+        options
+            .withTypes(Schema.parse("ZIP string, month int, amount decimal(10,2)"))
+            .withNullMarkers(List.of("?"));
+    assertThat(show(csv(NEW_TABLE, "zip,month,amount,t\n123,01,1.5,NA\n?,?,?,?\n")))
+        .containsExactly(
+            "zip string, month int, amount decimal(10,2), t string", "123|1|1.50|NA", "-|-|-|-");
+    assertRefused(ErrorCode.INVALID_USAGE, () -> csv(NEW_TABLE, "zip,month\n1,2\n"))
+        .hasMessageContaining("amount");
   }
 
   @Test
   void doublesAndDecimalsComeBackExactly() {
     Random random = new Random(7);
-    List<Double> doubles = Stream.generate(() -> Double.longBitsToDouble(random.nextLong())).filter(Double::isFinite).limit(500).toList();
-    List<BigDecimal> decimals = Stream.generate(() -> new BigDecimal(new BigInteger(100, random), 9)).limit(500).toList();
+    List<Double> doubles =
+        Stream.generate(() -> Double.longBitsToDouble(random.nextLong()))
+            .filter(Double::isFinite)
+            .limit(500)
+            .toList();
+    List<BigDecimal> decimals =
+        Stream.generate(() -> new BigDecimal(new BigInteger(100, random), 9)).limit(500).toList();
     options = options.withTypes(Schema.parse("a double"));
-    List<String> rows = show(csv(NEW_TABLE, IntStream.range(0, 500).mapToObj(i -> doubles.get(i) + "," + decimals.get(i)).collect(joining("\n", "a,b\n", ""))));
-    assertThat(rows.stream().skip(1).map(row -> Double.valueOf(row.split("\\|")[0]))).containsExactlyElementsOf(doubles);
-    assertThat(rows.stream().skip(1).map(row -> new BigDecimal(row.split("\\|")[1]))).containsExactlyElementsOf(decimals);
+    List<String> rows =
+        show(
+            csv(
+                NEW_TABLE,
+                IntStream.range(0, 500)
+                    .mapToObj(i -> doubles.get(i) + "," + decimals.get(i))
+                    .collect(joining("\n", "a,b\n", ""))));
+    assertThat(rows.stream().skip(1).map(row -> Double.valueOf(row.split("\\|")[0])))
+        .containsExactlyElementsOf(doubles);
+    assertThat(rows.stream().skip(1).map(row -> new BigDecimal(row.split("\\|")[1])))
+        .containsExactlyElementsOf(decimals);
   }
 
   @Test
@@ -163,8 +220,14 @@ class TextValuesTest extends InputFixture {
     assumeTrue(Files.isDirectory(data), "the shared data folder is missing");
     StagedInput weather = stage(NEW_TABLE, data.resolve("nycflights13_weather.csv"));
     assertThat(weather.rows()).isEqualTo(26_115);
-    assertThat(weather.schema().toString()).contains("year bigint", "temp double", "wind_dir bigint", "time_hour timestamptz");
-    assertThat(NOTICES).singleElement().asString().contains("read NA as a missing value", "wind_gust");
-    assertThat(stage(NEW_TABLE, data.resolve("faa_birdstrikes.csv")).schema().toString()).contains("`Flight Date` date", "`Cost Total $` bigint", "`Effect Amount of damage` string");
+    assertThat(weather.schema().toString())
+        .contains("year bigint", "temp double", "wind_dir bigint", "time_hour timestamptz");
+    assertThat(NOTICES)
+        .singleElement()
+        .asString()
+        .contains("read NA as a missing value", "wind_gust");
+    assertThat(stage(NEW_TABLE, data.resolve("faa_birdstrikes.csv")).schema().toString())
+        .contains(
+            "`Flight Date` date", "`Cost Total $` bigint", "`Effect Amount of damage` string");
   }
 }
