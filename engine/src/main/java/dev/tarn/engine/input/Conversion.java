@@ -1,5 +1,7 @@
 package dev.tarn.engine.input;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
@@ -44,8 +46,16 @@ record Conversion(String sql, List<Check> checks) {
    * Plans conversions.
    *
    * @param finite whether it is known that no date or time is infinite
+   * @param lists how many lists and maps are around the value
    */
-  record Planner(Reading reading, boolean finite) {
+  record Planner(Reading reading, boolean finite, int lists) {
+    /** DuckDB takes twice as long to plan each further level of lambdas. */
+    private static final int MAX_LISTS = 8;
+
+    Planner(Reading reading, boolean finite) {
+      this(reading, finite, 0);
+    }
+
     Conversion of(String value, DataType from, Field to, ColumnPath path) {
       List<Check> checks = new ArrayList<>();
       if (reading.isRequired(path, to)) {
@@ -109,11 +119,20 @@ record Conversion(String sql, List<Check> checks) {
         // The keys of a map are never null.
         Field wanted = map && i == 0 ? Field.of(child.name(), child.type()) : child;
         Conversion part =
-            of(parts.get(i), from.children().get(i).type(), wanted, path.child(child.name()));
+            new Planner(reading, finite, lists + 1)
+                .of(parts.get(i), from.children().get(i).type(), wanted, path.child(child.name()));
         part.checks().forEach(check -> checks.add(check.within(list, item)));
         converted.add(part.sql());
       }
-      if (converted.equals(parts)) {
+      if (lists == MAX_LISTS && (!converted.equals(parts) || !checks.isEmpty())) {
+        throw new TarnException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "column "
+                + path
+                + " needs converting or checking inside more than "
+                + MAX_LISTS
+                + " lists and maps. Export it with exactly the table's types, or flatten it.");
+      } else if (converted.equals(parts)) {
         return value;
       }
       String body =

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -131,6 +132,16 @@ class ParquetInputTest extends InputFixture {
             ErrorCode.UNSUPPORTED,
             () -> stage(NEW_TABLE, parquet("v.parquet", "SELECT 1::VARIANT AS v")))
         .hasMessageContaining("column v");
+  }
+
+  @Test
+  void conversionsInsideManyListsAreRefused() {
+    UnaryOperator<String> nested =
+        value -> "SELECT " + "[".repeat(9) + value + "]".repeat(9) + " AS x";
+    assertThat(show(stage(NEW_TABLE, parquet("a.parquet", nested.apply("1"))))).hasSize(2);
+    assertRefused(
+        ErrorCode.LIMIT_EXCEEDED,
+        () -> stage(NEW_TABLE, parquet("b.parquet", nested.apply("1::UTINYINT"))));
   }
 
   @Test
