@@ -28,6 +28,11 @@
           <groupId>org.apache.hudi</groupId>
           <artifactId>hudi-timeline-service</artifactId>
         </exclusion>
+        <!-- This module has its own GraphLayout, which neither attaches to the JVM nor prints. -->
+        <exclusion>
+          <groupId>org.openjdk.jol</groupId>
+          <artifactId>jol-core</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.lance</groupId>
           <artifactId>*</artifactId>

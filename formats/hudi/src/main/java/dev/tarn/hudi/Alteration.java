@@ -1,0 +1,58 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import dev.tarn.format.CommitOutcome;
+import dev.tarn.schema.Field;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.tarn.layout.TableDefinition;
+
+/** Changes a table's definition: its columns by an empty commit, the rest in its properties. */
+final class Alteration {
+  private Alteration() {}
+
+  static CommitOutcome apply(WriteLock lock, HudiSnapshot base, TableDefinition next) throws IOException {
+    TableDefinition before = base.definition();
+    // The definition that made the table lacks the columns that its time transforms added.
+    List<Field> columns = new ArrayList<>(next.schema().fields());
+    before.schema().fields().stream().filter(column -> next.schema().find(column.name()).isEmpty()).forEach(columns::add);
+    TableConfig config = Definitions.altered(lock.config(), before, next);
+    CommitOutcome outcome = new CommitOutcome.Landed(base.version());
+    boolean committed = !columns.equals(before.schema().fields());
+    if (committed) {
+      outcome = commitSchema(lock, AvroSchemas.evolve(base.avro(), columns).toString());
+    }
+    // The columns come first, as a z-order may name a new one.
+    try {
+      if (committed && config.hasIndex(MetadataTable.COLUMN_STATS) && !config.get(TableConfig.INDEX_DEFINITIONS).isEmpty()) {
+        // Only a new column can join the index: old files have no entry for it, and no value.
+        StatsIndex.read(lock.table(), config)
+            .plus(StatsIndex.wanted(next).stream().filter(name -> before.schema().find(name).isEmpty()).toList())
+            .write(lock.table(), config);
+      }
+      if (!config.equals(lock.config())) {
+        config.write(lock.table());
+      }
+    } catch (IOException e) {
+      if (committed) {
+        return new CommitOutcome.Unknown(e);
+      }
+      throw e;
+    }
+    return outcome;
+  }
+
+  private static CommitOutcome commitSchema(WriteLock lock, String schema) throws IOException {
+    try (Claim claim = lock.start(lock.config().writeAction(), new byte[0])) {
+      CommitOutcome outcome =
+          lock.complete(
+              claim,
+              lock.pending(claim).orElseThrow(),
+              Map.of(MetadataTable.FILES, MetadataTable.fileRecords(List.of(), false)),
+              Commits.body("ALTER_SCHEMA", List.of(), Map.of(CommitBody.SCHEMA, schema)));
+      Upkeep.runIfDue(lock);
+      return outcome;
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import java.util.List;
+
+import dev.tarn.schema.DataType.Primitive;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+
+/** Converts between Tarn's columns and the Avro schema that Hudi stores. */
+final class AvroSchemas {
+  static final String RESERVED_PREFIX = "_hoodie_";
+  static final String COMMIT_TIME = "_hoodie_commit_time";
+  static final String SEQUENCE_NUMBER = "_hoodie_commit_seqno";
+  static final String RECORD_KEY = "_hoodie_record_key";
+  static final String PARTITION_PATH = "_hoodie_partition_path";
+  static final String FILE_NAME = "_hoodie_file_name";
+  static final List<String> META_COLUMNS =
+      List.of(COMMIT_TIME, SEQUENCE_NUMBER, RECORD_KEY, PARTITION_PATH, FILE_NAME);
+
+  private AvroSchemas() {}
+
+  /** Reads a stored schema, without any meta columns that its writer left in. */
+  static Schema parse(String json) {
+    Schema stored = new Schema.Parser().setValidateDefaults(false).parse(json);
+    return withFields(
+        stored,
+        stored.getFields().stream()
+            .filter(field -> !META_COLUMNS.contains(field.name()))
+            .map(field -> new Schema.Field(field, field.schema()))
+            .toList());
+  }
+
+  /** A new table's schema, named as Spark names it. */
+  static Schema create(String table, List<Field> columns) {
+    return evolve(Schema.createRecord(table + "_record", null, "hoodie." + table, false, List.of()), columns);
+  }
+
+  /** The schema with other columns. Those that stay the same keep their comments and defaults. */
+  static Schema evolve(Schema before, List<Field> columns) {
+    List<Schema.Field> fields = new ArrayList<>();
+    for (Field column : columns) {
+      Schema.Field old = before.getField(column.name());
+      fields.add(
+          old != null && field(old.name(), old.schema(), 0).equals(column)
+              ? new Schema.Field(old, old.schema())
+              : avroField(column, before.getFullName()));
+    }
+    return withFields(before, fields);
+  }
+
+  private static Schema withFields(Schema record, List<Schema.Field> fields) {
+    return Schema.createRecord(record.getName(), record.getDoc(), record.getNamespace(), false, fields);
+  }
+
+  private static Schema.Field avroField(Field field, String namespace) {
+    return new Schema.Field(
+        field.name(), avro(field, namespace), null, field.nullable() ? JsonProperties.NULL_VALUE : null);
+  }
+
+  private static Schema avro(Field field, String namespace) {
+    String inner = namespace + "." + field.name();
+    Schema type;
+    if (field.type() instanceof DataType.Struct struct) {
+      type =
+          Schema.createRecord(
+              field.name(), null, namespace, false,
+              struct.fields().stream().map(child -> avroField(child, inner)).toList());
+    } else if (field.type() instanceof DataType.ListOf list) {
+      type = Schema.createArray(avro(list.element().renamed(field.name()), namespace));
+    } else if (field.type() instanceof DataType.MapOf map) {
+      type = Schema.createMap(avro(map.value().renamed(field.name()), namespace));
+    } else if (field.type() instanceof DataType.Decimal decimal) {
+      int bytes = BigInteger.TEN.pow(decimal.precision()).bitLength() / Byte.SIZE + 1;
+      type =
+          LogicalTypes.decimal(decimal.precision(), decimal.scale())
+              .addToSchema(Schema.createFixed("fixed", null, inner, bytes));
+    } else {
+      type = avro((Primitive) field.type());
+    }
+    return field.nullable() ? Schema.createUnion(Schema.create(Schema.Type.NULL), type) : type;
+  }
+
+  private static Schema avro(Primitive type) {
+    return switch (type) {
+      case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+      case TINYINT, SMALLINT, INT -> Schema.create(Schema.Type.INT);
+      case BIGINT -> Schema.create(Schema.Type.LONG);
+      case FLOAT -> Schema.create(Schema.Type.FLOAT);
+      case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
+      case STRING -> Schema.create(Schema.Type.STRING);
+      case BINARY -> Schema.create(Schema.Type.BYTES);
+      case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
+      case TIMESTAMP -> LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case TIMESTAMPTZ -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+    };
+  }
+
+  static List<Field> columns(Schema record) {
+    return fields(record, 0);
+  }
+
+  private static List<Field> fields(Schema record, int depth) {
+    return record.getFields().stream().map(field -> field(field.name(), field.schema(), depth)).toList();
+  }
+
+  private static Field field(String name, Schema avro, int depth) {
+    List<Schema> branches =
+        avro.isUnion()
+            ? avro.getTypes().stream().filter(type -> type.getType() != Schema.Type.NULL).toList()
+            : List.of(avro);
+    Field field = Field.of(name, branches.size() == 1 ? type(branches.get(0), depth) : new DataType.Foreign("union"));
+    return avro.isNullable() ? field : field.required();
+  }
+
+  private static DataType type(Schema avro, int depth) {
+    if (depth > dev.tarn.schema.Schema.MAX_DEPTH) {
+      return new DataType.Foreign("too deeply nested");
+    }
+    LogicalType logical = avro.getLogicalType();
+    if (logical instanceof LogicalTypes.Decimal decimal
+        && decimal.getPrecision() <= DataType.Decimal.MAX_PRECISION) {
+      return new DataType.Decimal(decimal.getPrecision(), decimal.getScale());
+    }
+    String name = avro.getProp(LogicalType.LOGICAL_TYPE_PROP);
+    return switch (name == null ? avro.getType().getName() : name) {
+      case "boolean" -> Primitive.BOOLEAN;
+      case "int" -> Primitive.INT;
+      case "long" -> Primitive.BIGINT;
+      case "float" -> Primitive.FLOAT;
+      case "double" -> Primitive.DOUBLE;
+      case "string" -> Primitive.STRING;
+      case "bytes" -> Primitive.BINARY;
+      case "date" -> Primitive.DATE;
+      case "timestamp-micros" -> Primitive.TIMESTAMPTZ;
+      case "local-timestamp-micros" -> Primitive.TIMESTAMP;
+      case "record" -> new DataType.Struct(fields(avro, depth + 1));
+      case "array" -> new DataType.ListOf(field("element", avro.getElementType(), depth + 1));
+      case "map" ->
+          new DataType.MapOf(
+              Field.of("key", Primitive.STRING).required(), field("value", avro.getValueType(), depth + 1));
+      default -> new DataType.Foreign(name == null ? avro.getType().getName() : name);
+    };
+  }
+}

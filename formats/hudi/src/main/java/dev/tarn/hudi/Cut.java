@@ -1,0 +1,125 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import static java.util.stream.Collectors.toMap;
+
+/**
+ * The commits that make up one version: those that completed no later than it. Hudi's own views go
+ * by the time of request, which misplaces a long write that others overtook.
+ */
+final class Cut {
+  private final Timeline timeline;
+  private final List<Event> commits;
+  private final Map<String, Event> byTime = new HashMap<>();
+  private final Set<String> others = new HashSet<>();
+
+  /** Writes requested before this time have been archived. */
+  private final String start;
+
+  private @Nullable Map<String, Event> archived;
+
+  /** The version that a commit made; none stands for the table before its first. */
+  Cut(Timeline timeline, Optional<Event> last) {
+    this.timeline = timeline;
+    List<Event> all = timeline.commits();
+    this.commits = all.subList(0, last.map(all::indexOf).orElse(-1) + 1);
+    commits.forEach(commit -> byTime.put(commit.time(), commit));
+    Set<String> saved = new HashSet<>();
+    for (Event event : timeline.events()) {
+      if (event.action().equals(Event.SAVEPOINT)) {
+        saved.add(event.time());
+      } else if (event.isWrite() && !byTime.containsKey(event.time())) {
+        others.add(event.time());
+      }
+    }
+    // Archiving can pass over a savepoint, so a saved commit does not show where it stopped.
+    this.start =
+        all.stream().map(Event::time).filter(time -> !saved.contains(time)).min(String::compareTo)
+            .or(() -> saved.stream().min(String::compareTo))
+            .orElse("");
+  }
+
+  Timeline timeline() {
+    return timeline;
+  }
+
+  /** The commits on the timeline, in the order of completion. */
+  List<Event> commits() {
+    return commits;
+  }
+
+  Optional<Event> last() {
+    return commits.isEmpty() ? Optional.empty() : Optional.of(commits.get(commits.size() - 1));
+  }
+
+  /** Whether the files of the write that was requested at a time belong to this version. */
+  boolean includes(String time) {
+    return byTime.containsKey(time) || (!others.contains(time) && time.compareTo(start) < 0);
+  }
+
+  /** The slices that are live in this version, oldest first. */
+  List<Slice> slices(List<StoredFile> files, boolean logsNameTheirCommit) throws IOException {
+    Map<String, List<StoredFile>> groups = new HashMap<>();
+    for (StoredFile file : files) {
+      // Before version 8 a log file may be named for a compaction that is still pending.
+      if (includes(file.name().instant()) || (file.name().isLog() && !logsNameTheirCommit && isCompacting(file))) {
+        groups.computeIfAbsent(file.partition() + "/" + file.name().group(), id -> new ArrayList<>()).add(file);
+      }
+    }
+    for (Event commit : commits) {
+      if (commit.action().equals(Event.REPLACE_COMMIT)) {
+        CommitBody.parse(timeline.body(commit))
+            .replaced()
+            .forEach((partition, ids) -> ids.forEach(id -> groups.remove(partition + "/" + id)));
+      }
+    }
+    return groups.values().stream()
+        .map(group -> slice(group, logsNameTheirCommit))
+        .sorted(
+            Comparator.comparing((Slice slice) -> slice.head().name().instant())
+                .thenComparing(slice -> slice.head().partition())
+                .thenComparing(slice -> slice.head().name().text()))
+        .toList();
+  }
+
+  private boolean isCompacting(StoredFile log) {
+    return others.contains(log.name().instant());
+  }
+
+  private Slice slice(List<StoredFile> group, boolean logsNameTheirCommit) {
+    Comparator<StoredFile> byAge =
+        Comparator.comparing((StoredFile file) -> file.name().instant()).thenComparing(file -> file.name().text());
+    Optional<StoredFile> base = group.stream().filter(file -> !file.name().isLog()).max(byAge);
+    String since = base.map(file -> file.name().instant()).orElse("");
+    return new Slice(
+        base,
+        group.stream()
+            .filter(file -> file.name().isLog())
+            .filter(
+                log ->
+                    log.name().instant().compareTo(since) >= 0
+                        || (logsNameTheirCommit && completion(log.name().instant()).compareTo(since) >= 0))
+            .sorted(byAge)
+            .toList());
+  }
+
+  private String completion(String time) {
+    Event commit = byTime.get(time);
+    if (commit == null) {
+      if (archived == null) {
+        archived = timeline.withArchive().commits().stream().collect(toMap(Event::time, event -> event, (a, b) -> a));
+      }
+      commit = archived.get(time);
+    }
+    return commit == null ? time : commit.completed();
+  }
+}

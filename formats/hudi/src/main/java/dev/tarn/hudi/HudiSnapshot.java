@@ -1,0 +1,177 @@
+package dev.tarn.hudi;
+
+import java.util.EnumSet;
+
+import dev.tarn.format.Buckets;
+import java.util.Comparator;
+import dev.tarn.format.DataFile;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.format.FileShape;
+import java.util.HashMap;
+import java.io.IOException;
+import dev.tarn.format.Limitation;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.tarn.layout.PartitionField;
+import java.nio.file.Path;
+import dev.tarn.schema.Schema;
+import java.util.Set;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.core.TarnException;
+import dev.tarn.core.Version;
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.format.FileShape.Trait;
+
+/** One version of a Hudi table. */
+final class HudiSnapshot implements Snapshot {
+  private static final Set<Trait> TRAITS =
+      Set.of(Trait.EMPTY_PARTITION_IS_NULL, Trait.WIDE_DECIMALS, Trait.BARE_INTEGERS, Trait.KEEPS_EMPTY_FILES);
+
+  private final TableFolder table;
+  private final TableConfig config;
+  private final Cut cut;
+  private final CommitBody schemaCommit;
+  private final org.apache.avro.Schema avro;
+  private final TableDefinition definition;
+  private final PartitionPaths paths;
+  private @Nullable List<Limitation> limitations;
+  private @Nullable LiveFiles live;
+
+  HudiSnapshot(TableFolder table, TableConfig config, Cut cut) throws IOException {
+    this.table = table;
+    this.config = config;
+    this.cut = cut;
+    this.schemaCommit = schemaCommit(cut);
+    String schema = schemaCommit.schema().isEmpty() ? config.get(TableConfig.CREATE_SCHEMA) : schemaCommit.schema();
+    if (schema.isEmpty()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "the Hudi table at " + table.root() + " stores no schema yet. Write to it once with the engine that made it.");
+    }
+    this.avro = AvroSchemas.parse(schema);
+    this.definition = Definitions.read(config, new Schema(AvroSchemas.columns(avro)));
+    this.paths = new PartitionPaths(config, definition);
+  }
+
+  /** As in Hudi, the schema is that of the write that was requested last. */
+  private static CommitBody schemaCommit(Cut cut) throws IOException {
+    CommitBody found = CommitBody.parse(new byte[0]);
+    for (Event commit : cut.commits().stream().sorted(Comparator.comparing(Event::time).reversed()).toList()) {
+      CommitBody body = CommitBody.parse(cut.timeline().body(commit));
+      if (!body.schema().isEmpty() && !body.isTableService()) {
+        return body;
+      } else if (found.schema().isEmpty()) {
+        found = body;
+      }
+    }
+    return found;
+  }
+
+  TableFolder table() {
+    return table;
+  }
+
+  TableConfig config() {
+    return config;
+  }
+
+  Cut cut() {
+    return cut;
+  }
+
+  CommitBody schemaCommit() {
+    return schemaCommit;
+  }
+
+  org.apache.avro.Schema avro() {
+    return avro;
+  }
+
+  PartitionPaths paths() {
+    return paths;
+  }
+
+  /** Whether this is the newest version of a table that is now as given. */
+  boolean isNewest(TableConfig present, Timeline timeline) {
+    Map<String, String> values = new HashMap<>(present.values());
+    values.keySet().removeIf(key -> key.equals(TableConfig.CHECKSUM) && !config.values().containsKey(key));
+    return values.equals(config.values()) && timeline.newestCommit().equals(cut.last());
+  }
+
+  @Override
+  public Optional<Version> version() {
+    return cut.last().map(commit -> new Version(commit.time()));
+  }
+
+  @Override
+  public TableDefinition definition() {
+    return definition;
+  }
+
+  @Override
+  public List<PartitionField> partitionFields() {
+    return paths.fields();
+  }
+
+  @Override
+  public FileShape shape() {
+    Set<Trait> traits = EnumSet.copyOf(TRAITS);
+    if (!definition.key().isEmpty()) {
+      traits.add(Trait.UNIQUE_KEYS);
+    }
+    return new FileShape(traits, config.hasMetaColumns() ? AvroSchemas.META_COLUMNS : List.of());
+  }
+
+  @Override
+  public Optional<Buckets> buckets() {
+    return definition.layout().bucketIndex().map(index -> new HudiBuckets(config, index, paths));
+  }
+
+  @Override
+  public synchronized List<Limitation> limitations() {
+    if (limitations == null) {
+      limitations = table.reading(() -> Limitations.of(this));
+    }
+    return limitations;
+  }
+
+  private synchronized LiveFiles live() {
+    if (live == null) {
+      live = table.reading(() -> LiveFiles.read(this));
+    }
+    return live;
+  }
+
+  @Override
+  public List<DataFile> files() {
+    return live().files();
+  }
+
+  @Override
+  public boolean hasBatch(String batchId) {
+    return table.reading(
+        () -> {
+          Timeline history = cut.timeline().withArchive();
+          for (Event commit : new Cut(history, cut.last()).commits()) {
+            if (CommitBody.hasBatch(history.body(commit), batchId)) {
+              return true;
+            }
+          }
+          return false;
+        });
+  }
+
+  @Override
+  public void merge(DataFile file, Path target) {
+    Slice slice = requireNonNull(live().slices().get(file.location()));
+    try {
+      LogMerger.write(this, slice, target);
+    } catch (IOException | RuntimeException e) {
+      throw TarnException.wrap(ErrorCode.TABLE_DAMAGED, "merging the log files of " + file.location(), e);
+    }
+  }
+}

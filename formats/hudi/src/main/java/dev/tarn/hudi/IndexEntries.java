@@ -1,0 +1,64 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import dev.tarn.format.Change;
+import dev.tarn.format.DataFile;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import dev.tarn.core.Location;
+import java.util.Map;
+import dev.tarn.format.Operation;
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
+
+import org.apache.hudi.avro.model.HoodieMetadataRecord;
+
+/** Gathers what one write adds to each index of the metadata table. */
+final class IndexEntries {
+  private IndexEntries() {}
+
+  static Map<String, List<HoodieMetadataRecord>> of(HudiSnapshot base, Operation operation, Change change, List<StoredFile> added, String instant)
+      throws IOException {
+    TableFolder table = base.table();
+    Map<String, List<HoodieMetadataRecord>> entries = new HashMap<>();
+    entries.put(MetadataTable.FILES, MetadataTable.fileRecords(added, false));
+    if (!base.config().hasIndex(MetadataTable.COLUMN_STATS)) {
+      return entries;
+    }
+    StatsRecords stats =
+        new StatsRecords(
+            base.definition(), StatsIndex.read(table, base.config()), change.ordering(), instant,
+            operation == Operation.OVERWRITE || change.removed().isEmpty());
+    Map<String, List<DataFile>> byPartition = new HashMap<>();
+    List<HoodieMetadataRecord> ofFiles = new ArrayList<>();
+    for (DataFile file : change.added()) {
+      String partition = table.partitionOf(file.location());
+      byPartition.computeIfAbsent(partition, path -> new ArrayList<>()).add(file);
+      ofFiles.addAll(stats.ofFile(partition, file));
+    }
+    entries.put(MetadataTable.COLUMN_STATS, ofFiles);
+    if (base.config().hasIndex(MetadataTable.PARTITION_STATS)) {
+      // Hudi cannot widen a stored bound with one of another type, so such entries are made anew.
+      boolean restate = operation != Operation.OVERWRITE && mayHaveWidened(base);
+      if (restate) {
+        Set<Location> removed = change.removed().stream().map(DataFile::location).collect(toSet());
+        for (DataFile file : base.files()) {
+          List<DataFile> partition = byPartition.get(table.partitionOf(file.location()));
+          if (partition != null && !removed.contains(file.location())) {
+            partition.add(file);
+          }
+        }
+      }
+      List<HoodieMetadataRecord> ofPartitions = new ArrayList<>();
+      byPartition.forEach((partition, files) -> ofPartitions.addAll(stats.ofPartition(partition, files, restate || operation == Operation.OVERWRITE)));
+      entries.put(MetadataTable.PARTITION_STATS, ofPartitions);
+    }
+    return entries;
+  }
+
+  private static boolean mayHaveWidened(HudiSnapshot base) {
+    String created = base.config().get(TableConfig.CREATE_SCHEMA);
+    return created.isEmpty() || !AvroSchemas.columns(AvroSchemas.parse(created)).equals(base.definition().schema().fields());
+  }
+}

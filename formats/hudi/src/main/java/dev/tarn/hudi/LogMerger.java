@@ -1,0 +1,83 @@
+package dev.tarn.hudi;
+
+import java.io.IOException;
+import java.util.Map;
+import java.nio.file.Path;
+
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hudi.avro.ConvertingGenericData;
+import org.apache.hudi.avro.HoodieAvroReaderContext;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.read.HoodieFileGroupReader;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import org.apache.parquet.avro.AvroParquetWriter;
+import org.apache.parquet.avro.AvroWriteSupport;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+
+/** Applies a slice's log files to its base file, by the table's own merge rule. */
+final class LogMerger {
+  /** Log records beyond this are spilled beside the output. */
+  private static final long MEMORY = 128L << 20;
+
+  private static final long ROW_GROUP_BYTES = 32L << 20;
+
+  private LogMerger() {}
+
+  static void write(HudiSnapshot snapshot, Slice slice, Path target) throws IOException {
+    HoodieTableMetaClient client = snapshot.table().metaClient();
+    HoodieSchema columns = HoodieSchema.fromAvroSchema(snapshot.avro());
+    HoodieSchema schema = snapshot.config().hasMetaColumns() ? HoodieSchemaUtils.addMetadataFields(columns) : columns;
+    TypedProperties settings = TypedProperties.copy(client.getTableConfig().getProps());
+    settings.setProperty("hoodie.memory.merge.max.size", Long.toString(MEMORY));
+    settings.setProperty("hoodie.memory.spillable.map.path", String.valueOf(target.toAbsolutePath().getParent()));
+    settings.setProperty("hoodie.common.spillable.diskmap.type", "BITCASK");
+    try (HoodieFileGroupReader<IndexedRecord> reader =
+            HoodieFileGroupReader.<IndexedRecord>newBuilder()
+                .withReaderContext(new HoodieAvroReaderContext(client.getStorageConf(), client.getTableConfig(), Option.empty(), Option.empty(), settings))
+                .withHoodieTableMetaClient(client)
+                .withLatestCommitTime(snapshot.cut().commits().stream().map(Event::time).max(String::compareTo).orElseThrow())
+                .withFileSlice(fileSlice(snapshot.table(), slice))
+                .withDataSchema(schema)
+                .withRequestedSchema(schema)
+                .withProps(settings)
+                .build();
+        ClosableIterator<IndexedRecord> rows = reader.getClosableIterator();
+        ParquetWriter<IndexedRecord> writer =
+            AvroParquetWriter.<IndexedRecord>builder(new LocalOutputFile(target))
+                .withConf(new PlainParquetConfiguration(Map.of(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false")))
+                .withSchema(schema.toAvroSchema())
+                // Rows from logs hold dates and times as numbers, and rows from base files as objects.
+                .withDataModel(ConvertingGenericData.INSTANCE)
+                .withRowGroupSize(ROW_GROUP_BYTES)
+                .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+                .build()) {
+      while (rows.hasNext()) {
+        writer.write(rows.next());
+      }
+    }
+  }
+
+  private static FileSlice fileSlice(TableFolder table, Slice slice) {
+    StoredFile head = slice.head();
+    FileSlice result = new FileSlice(head.partition(), head.name().instant(), head.name().group());
+    slice.base().ifPresent(base -> result.setBaseFile(new HoodieBaseFile(info(table, base))));
+    slice.logs().forEach(log -> result.addLogFile(new HoodieLogFile(info(table, log))));
+    return result;
+  }
+
+  private static StoragePathInfo info(TableFolder table, StoredFile file) {
+    return new StoragePathInfo(new StoragePath("file:" + file.in(table).path()), file.bytes(), false, (short) 1, 0, 0);
+  }
+}

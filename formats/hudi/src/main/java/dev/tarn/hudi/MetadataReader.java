@@ -1,0 +1,77 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.data.HoodieListData;
+import org.apache.hudi.common.engine.HoodieLocalEngineContext;
+import org.apache.hudi.metadata.ColumnStatsIndexPrefixRawKey;
+import org.apache.hudi.metadata.HoodieBackedTableMetadata;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
+
+/** Reads what a table stores about its files, from its metadata table where it has one. */
+final class MetadataReader implements AutoCloseable {
+  private final TableFolder table;
+  private final TableConfig config;
+  private final @Nullable HoodieBackedTableMetadata metadata;
+
+  MetadataReader(TableFolder table, TableConfig config) {
+    this.table = table;
+    this.config = config;
+    if (config.hasIndex(MetadataTable.FILES) && table.metadataTable().holdsTable()) {
+      StorageConfiguration<?> settings = table.libraryStorage();
+      this.metadata =
+          new HoodieBackedTableMetadata(
+              new HoodieLocalEngineContext(settings),
+              new HoodieHadoopStorage(table.address(), settings),
+              HoodieMetadataConfig.newBuilder().enable(true).build(),
+              table.address());
+    } else {
+      this.metadata = null;
+    }
+  }
+
+  /** The files of every version that has not been cleaned, and perhaps of writes under way. */
+  List<StoredFile> files() throws IOException {
+    if (metadata == null) {
+      return StoredFile.list(table);
+    }
+    List<StoredFile> files = new ArrayList<>();
+    for (var record : metadata.getRecordsByKeyPrefixes(HoodieListData.eager(List.<org.apache.hudi.metadata.RawKey>of(() -> "")), MetadataTable.FILES, true).collectAsList()) {
+      String key = record.getRecordKey();
+      if (!key.equals(MetadataTable.ALL_PARTITIONS)) {
+        String partition = key.equals(MetadataTable.partitionKey("")) ? "" : key;
+        record.getData().getFileList(metadata.getStorage(), new org.apache.hudi.storage.StoragePath(table.address()))
+            .forEach(info -> FileName.parse(info.getPath().getName()).ifPresent(name -> files.add(new StoredFile(partition, name, info.getLength()))));
+      }
+    }
+    return files;
+  }
+
+  /** The stored statistics of some columns, by file name. */
+  Map<String, List<HoodieMetadataColumnStats>> stats(Collection<String> columns) {
+    Map<String, List<HoodieMetadataColumnStats>> byFile = new HashMap<>();
+    if (metadata != null && config.hasIndex(MetadataTable.COLUMN_STATS)) {
+      List<ColumnStatsIndexPrefixRawKey> keys = columns.stream().map(ColumnStatsIndexPrefixRawKey::new).toList();
+      for (var record : metadata.getRecordsByKeyPrefixes(HoodieListData.eager(keys), MetadataTable.COLUMN_STATS, true).collectAsList()) {
+        record.getData().getColumnStatMetadata().ifPresent(stats -> byFile.computeIfAbsent(stats.getFileName(), name -> new ArrayList<>()).add(stats));
+      }
+    }
+    return byFile;
+  }
+
+  @Override
+  public void close() {
+    if (metadata != null) {
+      metadata.close();
+    }
+  }
+}

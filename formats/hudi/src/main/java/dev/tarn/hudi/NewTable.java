@@ -1,0 +1,125 @@
+package dev.tarn.hudi;
+
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.List;
+import java.util.Locale;
+import dev.tarn.core.Location;
+import java.util.Map;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.storage.ProcessLock;
+import java.nio.file.StandardCopyOption;
+import dev.tarn.layout.TableDefinition;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A table that is yet to be written. It appears whole, by the renaming of one folder. */
+final class NewTable {
+  /** What every table that Tarn makes has. */
+  static final Map<String, String> FIXED =
+      Map.ofEntries(
+          Map.entry(TableConfig.VERSION, "9"),
+          Map.entry("hoodie.table.initial.version", "9"),
+          Map.entry("hoodie.table.format", "native"),
+          Map.entry(TableConfig.BASE_FORMAT, "PARQUET"),
+          Map.entry(TableConfig.META_FIELDS, "true"),
+          Map.entry(TableConfig.HIVE_STYLE, "true"),
+          Map.entry(TableConfig.URL_ENCODE, "true"),
+          Map.entry(TableConfig.DROP_PARTITION_COLUMNS, "false"),
+          Map.entry(TableConfig.TIME_ZONE, "UTC"),
+          Map.entry(TableConfig.LAYOUT_VERSION, "2"),
+          Map.entry(TableConfig.TIMELINE_PATH, "timeline"),
+          Map.entry(TableConfig.HISTORY_PATH, "history"),
+          Map.entry("hoodie.archivelog.folder", "history"));
+
+  private final TableFolder table;
+  private final TableConfig config;
+  private final HudiSnapshot snapshot;
+
+  NewTable(TableFolder table, TableDefinition definition) {
+    this.table = table;
+    this.config = config(table.root(), definition);
+    this.snapshot = table.writing(() -> new HudiSnapshot(table, config, new Cut(Timeline.empty(table, config), Optional.empty())));
+  }
+
+  static String tableName(String folderName) {
+    return HudiFormat.avroName(folderName.replaceAll("\\W", "_"));
+  }
+
+  private static TableConfig config(Location root, TableDefinition definition) {
+    Map<String, String> values = new HashMap<>(definition.properties());
+    values.putAll(FIXED);
+    values.putAll(Definitions.implied(definition));
+    values.compute(TableConfig.TYPE, (key, type) -> type == null || type.isEmpty() ? TableConfig.COPY_ON_WRITE : type.toUpperCase(Locale.ROOT));
+    Definitions.clusterInline(values, definition.layout());
+    List<PartitionField> partitions = Definitions.partitionFields(definition.layout());
+    if (!partitions.isEmpty() && !definition.key().isEmpty()) {
+      // A key is unique across partitions, so Spark too must look for it in all of them.
+      values.putIfAbsent(TableConfig.INDEX_TYPE, "GLOBAL_SIMPLE");
+    }
+    List<Field> grains =
+        partitions.stream().filter(field -> !field.isIdentity()).map(field -> Field.of(field.name(), DataType.Primitive.INT)).toList();
+    String name = values.computeIfAbsent(TableConfig.NAME, key -> tableName(root.name()));
+    values.put(TableConfig.CREATE_SCHEMA, AvroSchemas.create(name, definition.schema().plus(grains).fields()).toString());
+    values.put(
+        TableConfig.INDEXES,
+        MetadataTable.COLUMN_STATS + "," + MetadataTable.FILES + (partitions.isEmpty() ? "" : "," + MetadataTable.PARTITION_STATS));
+    values.put(TableConfig.INDEXES_INFLIGHT, "");
+    values.put(TableConfig.INDEX_DEFINITIONS, StatsIndex.PATH);
+    return new TableConfig(values);
+  }
+
+  HudiSnapshot snapshot() {
+    return snapshot;
+  }
+
+  /** Writes the empty table, unless there is one already. Tells whether this call made it. */
+  boolean publish() throws IOException {
+    try (ProcessLock unused = ProcessLock.acquire(table.root().resolve(".tarn/hudi-create.lock"), WriteLock.PATIENCE)) {
+      if (table.holdsTable()) {
+        return false;
+      }
+      TableFolder draft = new TableFolder(table.storage(), table.root().resolve(".tarn/hudi-draft"));
+      try {
+        table.deleteTree(draft.root());
+        lay(draft, config);
+        StatsIndex.of(snapshot.definition()).write(draft, config);
+        writeBucketRules(draft);
+        MetadataTable.create(draft, config);
+        Files.move(draft.meta("").toPath(), table.meta("").toPath(), StandardCopyOption.ATOMIC_MOVE);
+        return true;
+      } finally {
+        table.deleteTree(draft.root());
+      }
+    }
+  }
+
+  /** Writes the properties and the folders that Hudi expects. */
+  static void lay(TableFolder table, TableConfig config) throws IOException {
+    for (String folder : List.of(config.historyPath(), ".temp", ".schema", ".aux/.bootstrap/.fileids", ".aux/.bootstrap/.partitions")) {
+      Files.createDirectories(table.meta(folder).toPath());
+    }
+    config.write(table);
+  }
+
+  /** Spark takes the counts by partition from this file, not from the properties. */
+  private void writeBucketRules(TableFolder draft) throws IOException {
+    String rules = config.get(TableConfig.BUCKET_RULES);
+    if (!rules.isEmpty()) {
+      String first = "00000000000000";
+      ObjectNode json =
+          JsonNodeFactory.instance.objectNode()
+              .put("expressions", rules)
+              .put("defaultBucketNumber", Integer.parseInt(config.get(TableConfig.BUCKET_COUNT)))
+              .put("rule", "regex")
+              .put("version", 1)
+              .put("instant", first);
+      draft.storage().put(draft.meta(HudiBuckets.RULES_FOLDER).resolve(first + ".hashing_config"), json.toString().getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Field;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.tarn.core.Location;
+import java.util.Map;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.schema.Schema;
+import java.util.stream.Stream;
+import dev.tarn.layout.TableDefinition;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * The definition of the column statistics index. Spark skips files only by the columns named here,
+ * and then takes a file with no entry for one of them to hold only nulls in it.
+ *
+ * @param typed whether bounds are stored with their types, as from table version 9
+ */
+record StatsIndex(List<String> columns, boolean typed) {
+  static final String PATH = TableFolder.META + "/.index_defs/index.json";
+  static final List<String> META_COLUMNS =
+      List.of(AvroSchemas.COMMIT_TIME, AvroSchemas.PARTITION_PATH, AvroSchemas.RECORD_KEY);
+
+  /** Spark names so many columns at each of its writes, whatever the files have entries for. */
+  private static final int SPARK_COLUMNS = 32;
+
+  private static final String DEFINITIONS = "indexDefinitions";
+  private static final String FIELDS = "sourceFields";
+
+  static StatsIndex read(TableFolder table, TableConfig config) throws IOException {
+    JsonNode index = definitions(table, config).path(DEFINITIONS).path(MetadataTable.COLUMN_STATS);
+    List<String> columns = new ArrayList<>();
+    index.path(FIELDS).forEach(column -> columns.add(column.asText()));
+    return new StatsIndex(columns, index.isMissingNode() ? config.version() >= 9 : index.path("version").asText().equals("V2"));
+  }
+
+  static StatsIndex of(TableDefinition definition) {
+    return new StatsIndex(META_COLUMNS, true).plus(wanted(definition));
+  }
+
+  /** The columns that Spark would index, and those that the layout follows. */
+  static List<String> wanted(TableDefinition definition) {
+    return Stream.concat(
+            definition.schema().fields().stream().filter(field -> field.type().isScalar()).limit(SPARK_COLUMNS).map(Field::name),
+            layoutColumns(definition).stream())
+        .toList();
+  }
+
+  static List<String> layoutColumns(TableDefinition definition) {
+    List<String> columns = new ArrayList<>(definition.key());
+    definition.eventTime().ifPresent(columns::add);
+    definition.layout().partitions().forEach(field -> columns.add(field.column()));
+    columns.addAll(definition.layout().zorderBy());
+    return columns;
+  }
+
+  StatsIndex plus(List<String> more) {
+    return new StatsIndex(Stream.concat(columns.stream(), more.stream()).distinct().toList(), typed);
+  }
+
+  void write(TableFolder table, TableConfig config) throws IOException {
+    ObjectNode root = definitions(table, config);
+    ObjectNode all = root.withObjectProperty(DEFINITIONS);
+    ObjectNode index = all.putObject(MetadataTable.COLUMN_STATS);
+    Stream.of("indexName", "indexType", "indexFunction").forEach(key -> index.put(key, MetadataTable.COLUMN_STATS));
+    columns.forEach(index.putArray(FIELDS)::add);
+    index.put("version", "V2").putObject("indexOptions");
+    table.storage().put(file(table, config), root.toString().getBytes(UTF_8));
+  }
+
+  private static ObjectNode definitions(TableFolder table, TableConfig config) throws IOException {
+    Location file = file(table, config);
+    return table.storage().exists(file) && new ObjectMapper().readTree(Files.readAllBytes(file.toPath())) instanceof ObjectNode root
+        ? root
+        : JsonNodeFactory.instance.objectNode();
+  }
+
+  private static Location file(TableFolder table, TableConfig config) {
+    return table.root().resolve(config.values().getOrDefault(TableConfig.INDEX_DEFINITIONS, PATH));
+  }
+
+  /** The columns and struct fields that can have statistics, by Hudi's dotted names. */
+  static Map<String, ColumnPath> paths(Schema schema) {
+    Map<String, ColumnPath> paths = new LinkedHashMap<>();
+    schema.leaves().keySet().forEach(path -> paths.put(String.join(".", path.names()), path));
+    return paths;
+  }
+}

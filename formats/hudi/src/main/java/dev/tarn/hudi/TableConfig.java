@@ -1,0 +1,161 @@
+package dev.tarn.hudi;
+
+import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
+import dev.tarn.core.ErrorCode;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import dev.tarn.core.Location;
+import java.util.Map;
+import dev.tarn.core.TarnException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.ZoneOffset;
+
+import java.time.ZoneId;
+import java.util.Properties;
+import java.util.zip.CRC32;
+
+/** The content of hoodie.properties. */
+record TableConfig(Map<String, String> values) {
+  static final String NAME = "hoodie.table.name";
+  static final String DATABASE = "hoodie.database.name";
+  static final String TYPE = "hoodie.table.type";
+  static final String VERSION = "hoodie.table.version";
+  static final String CHECKSUM = "hoodie.table.checksum";
+  static final String CREATE_SCHEMA = "hoodie.table.create.schema";
+  static final String KEY_FIELDS = "hoodie.table.recordkey.fields";
+  static final String KEY_GENERATOR = "hoodie.table.keygenerator.type";
+  static final String KEY_GENERATOR_CLASS = "hoodie.table.keygenerator.class";
+  static final String PARTITION_FIELDS = "hoodie.table.partition.fields";
+  static final String ORDERING_FIELDS = "hoodie.table.ordering.fields";
+  static final String MERGE_MODE = "hoodie.record.merge.mode";
+  static final String META_FIELDS = "hoodie.populate.meta.fields";
+  static final String HIVE_STYLE = "hoodie.datasource.write.hive_style_partitioning";
+  static final String URL_ENCODE = "hoodie.datasource.write.partitionpath.urlencode";
+  static final String DROP_PARTITION_COLUMNS = "hoodie.datasource.write.drop.partition.columns";
+  static final String BASE_FORMAT = "hoodie.table.base.file.format";
+  static final String TIME_ZONE = "hoodie.table.timeline.timezone";
+  static final String LAYOUT_VERSION = "hoodie.timeline.layout.version";
+  static final String TIMELINE_PATH = "hoodie.timeline.path";
+  static final String HISTORY_PATH = "hoodie.timeline.history.path";
+  static final String INDEXES = "hoodie.table.metadata.partitions";
+  static final String INDEXES_INFLIGHT = "hoodie.table.metadata.partitions.inflight";
+  static final String INDEX_DEFINITIONS = "hoodie.table.index.defs.path";
+  static final String INDEX_TYPE = "hoodie.index.type";
+  static final String BUCKET_ENGINE = "hoodie.index.bucket.engine";
+  static final String BUCKET_FIELD = "hoodie.bucket.index.hash.field";
+  static final String BUCKET_COUNT = "hoodie.bucket.index.num.buckets";
+  static final String BUCKET_RULES = "hoodie.bucket.index.partition.expressions";
+  static final String BUCKET_RULE_TYPE = "hoodie.bucket.index.partition.rule.type";
+  static final String CLUSTER_INLINE = "hoodie.clustering.inline";
+  static final String CLUSTER_COLUMNS = "hoodie.clustering.plan.strategy.sort.columns";
+  static final String CLUSTER_CURVE = "hoodie.layout.optimize.strategy";
+  static final String MERGE_ON_READ = "MERGE_ON_READ";
+  static final String COPY_ON_WRITE = "COPY_ON_WRITE";
+
+  TableConfig {
+    values = Map.copyOf(values);
+  }
+
+  /** Hudi updates the file by way of a backup, which is the whole one while it exists. */
+  static TableConfig read(TableFolder table) throws IOException {
+    if (!table.holdsTable()) {
+      throw new TarnException(
+          ErrorCode.TABLE_NOT_FOUND, "there is no Hudi table at " + table.root() + ". Check the path.");
+    }
+    TableConfig config =
+        table.storage().exists(table.properties()) ? load(table.properties()) : new TableConfig(Map.of());
+    return config.values.containsKey(NAME) || !table.storage().exists(table.propertiesBackup())
+        ? config.requireWhole()
+        : load(table.propertiesBackup()).requireWhole();
+  }
+
+  private static TableConfig load(Location file) throws IOException {
+    Properties properties = new Properties();
+    try (InputStream in = Files.newInputStream(file.toPath())) {
+      properties.load(in);
+    }
+    Map<String, String> values = new HashMap<>();
+    properties.forEach((key, value) -> values.put((String) key, (String) value));
+    return new TableConfig(values);
+  }
+
+  private TableConfig requireWhole() throws IOException {
+    if (!values.containsKey(NAME)) {
+      throw new IOException("hoodie.properties has no " + NAME);
+    }
+    return this;
+  }
+
+  /** Replaces the file in one step, where the library would delete it first. */
+  void write(TableFolder table) throws IOException {
+    CRC32 checksum = new CRC32();
+    checksum.update((get(DATABASE) + "." + get(NAME)).getBytes(UTF_8));
+    Properties properties = new Properties();
+    properties.putAll(values);
+    properties.put(CHECKSUM, Long.toString(checksum.getValue()));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    properties.store(bytes, null);
+    table.storage().put(table.properties(), bytes.toByteArray());
+  }
+
+  /** Empty when the property is not set. */
+  String get(String key) {
+    return values.getOrDefault(key, "");
+  }
+
+  boolean is(String key, String value) {
+    return get(key).equalsIgnoreCase(value);
+  }
+
+  List<String> list(String key) {
+    return Arrays.stream(get(key).split(",")).map(String::strip).filter(part -> !part.isEmpty()).toList();
+  }
+
+  int version() {
+    return Integer.parseInt(values.getOrDefault(VERSION, "0"));
+  }
+
+  boolean storesCompletionTimes() {
+    return is(LAYOUT_VERSION, "2");
+  }
+
+  String timelinePath() {
+    return storesCompletionTimes() ? values.getOrDefault(TIMELINE_PATH, "timeline") : "";
+  }
+
+  String historyPath() {
+    return timelinePath() + "/" + values.getOrDefault(HISTORY_PATH, "history");
+  }
+
+  ZoneId zone() {
+    return is(TIME_ZONE, "UTC") ? ZoneOffset.UTC : ZoneId.systemDefault();
+  }
+
+  /** The action of a write that replaces no file group. */
+  String writeAction() {
+    return is(TYPE, MERGE_ON_READ) ? Event.DELTA_COMMIT : Event.COMMIT;
+  }
+
+  boolean hasMetaColumns() {
+    return !is(META_FIELDS, "false");
+  }
+
+  boolean hasIndex(String index) {
+    return list(INDEXES).contains(index);
+  }
+
+  List<String> partitionColumns() {
+    return list(PARTITION_FIELDS).stream().map(field -> field.split(":")[0]).toList();
+  }
+
+  List<String> orderingColumns() {
+    if (is(MERGE_MODE, "COMMIT_TIME_ORDERING")) {
+      return List.of();
+    }
+    return list(values.containsKey(ORDERING_FIELDS) ? ORDERING_FIELDS : "hoodie.table.precombine.field");
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tarn.hudi;
+
+import java.util.Comparator;
+import dev.tarn.core.ErrorCode;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.tarn.core.Location;
+import java.nio.file.Path;
+import dev.tarn.storage.Storage;
+import java.util.stream.Stream;
+import dev.tarn.core.TarnException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
+
+/** The places inside a Hudi table, or inside its metadata table, which has the same form. */
+record TableFolder(Storage storage, Location root) {
+  static final String META = ".hoodie";
+  static final String PARTITION_MARK = ".hoodie_partition_metadata";
+  private static final int READ_ROUNDS = 3;
+
+  /** Work that may fail in a library or on the disk. */
+  interface Work<T> {
+    T run() throws Exception;
+  }
+
+  Location meta(String relative) {
+    return root.resolve(META + "/" + relative);
+  }
+
+  Location properties() {
+    return meta("hoodie.properties");
+  }
+
+  Location propertiesBackup() {
+    return meta("hoodie.properties.backup");
+  }
+
+  TableFolder metadataTable() {
+    return new TableFolder(storage, meta("metadata"));
+  }
+
+  boolean holdsTable() {
+    return storage.exists(properties()) || storage.exists(propertiesBackup());
+  }
+
+  /** A file's path below the table. */
+  String relative(Location file) {
+    return root.toPath().relativize(file.toPath()).toString();
+  }
+
+  /** The path of a file's folder below the table; empty at the top. */
+  String partitionOf(Location file) {
+    String path = relative(file);
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+
+  /** Marks a folder as a partition, as readers that list folders need. */
+  void markPartition(String partition, String instant) throws IOException {
+    Location mark = root.resolve(partition).resolve(PARTITION_MARK);
+    if (!storage.exists(mark)) {
+      int depth = partition.isEmpty() ? 0 : partition.split("/").length;
+      storage.putIfAbsent(
+          mark, ("commitTime=" + instant + "\npartitionDepth=" + depth + "\n").getBytes(UTF_8));
+    }
+  }
+
+  void deleteTree(Location folder) throws IOException {
+    if (storage.exists(folder)) {
+      try (Stream<Path> paths = Files.walk(folder.toPath())) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(path);
+        }
+      }
+    }
+  }
+
+  /** The table's address for the library, which would take a colon in a bare path for a scheme. */
+  String address() {
+    return "file:" + root.path();
+  }
+
+  StorageConfiguration<?> libraryStorage() {
+    return new HadoopStorageConfiguration(storage.hadoop());
+  }
+
+  HoodieTableMetaClient metaClient() {
+    return HoodieTableMetaClient.builder().setConf(libraryStorage()).setBasePath(address()).build();
+  }
+
+  /** Runs a read, again if it fails, as another process may have archived a file under it. */
+  <T> T reading(Work<T> work) {
+    for (int round = 1; ; round++) {
+      try {
+        return work.run();
+      } catch (Exception e) {
+        if (e instanceof TarnException || round == READ_ROUNDS) {
+          throw TarnException.wrap(ErrorCode.TABLE_DAMAGED, "reading " + root, e);
+        }
+      }
+    }
+  }
+
+  <T> T writing(Work<T> work) {
+    try {
+      return work.run();
+    } catch (Exception e) {
+      throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing to " + root, e);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tarn.hudi;
+
+import java.time.Instant;
+import java.util.List;
+
+import java.util.Properties;
+import org.apache.hudi.client.HoodieJavaWriteClient;
+import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.model.HoodieTimelineTimeZone;
+import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.metadata.HoodieTableMetadataWriter;
+import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
+
+/**
+ * Has the library compact the metadata table and archive the timeline, so that neither grows with
+ * the number of commits. No data file is touched. The archiver stops at the first replacement whose
+ * old files have not been cleaned, as they would otherwise count again.
+ */
+final class Upkeep {
+  static final int EVERY = 16;
+
+  private Upkeep() {}
+
+  static void runIfDue(WriteLock lock) {
+    try {
+      if (isDue(lock) && clockAgrees(lock)) {
+        Services.run(lock.table(), lock.config());
+      }
+    } catch (Exception e) {
+      // The commit has landed, and the next one tries again.
+    }
+  }
+
+  private static boolean isDue(WriteLock lock) {
+    if (lock.metadata().isEmpty()) {
+      return lock.timeline().commits().size() % EVERY == 0;
+    }
+    List<Event> commits = lock.metadata().get().timeline().commits();
+    return commits.size() >= EVERY
+        && commits.subList(commits.size() - EVERY, commits.size()).stream().allMatch(commit -> commit.action().equals(Event.DELTA_COMMIT));
+  }
+
+  /** The library has one time zone for the whole process, and does not check its times' order. */
+  private static boolean clockAgrees(WriteLock lock) throws InterruptedException {
+    if (lock.config().zone().getRules().getOffset(Instant.now()).getTotalSeconds() != 0) {
+      return false;
+    }
+    // Quick commits run a few milliseconds ahead of the clock.
+    Thread.sleep(5);
+    return lock.timeline().now().compareTo(lock.timeline().newestTime()) > 0;
+  }
+
+  /** Apart, so that the write client is loaded only when it is used. */
+  private static final class Services {
+    static void run(TableFolder table, TableConfig config) throws Exception {
+      HoodieInstantTimeGenerator.setCommitTimeZone(HoodieTimelineTimeZone.UTC);
+      HoodieWriteConfig settings = settings(table, config);
+      HoodieJavaEngineContext context = new HoodieJavaEngineContext(table.libraryStorage());
+      if (config.hasIndex(MetadataTable.FILES)) {
+        try (HoodieTableMetadataWriter<?, ?> writer =
+            JavaHoodieBackedTableMetadataWriter.create(context.getStorageConf(), settings, context, Option.empty())) {
+          writer.performTableServices(Option.empty());
+        }
+      }
+      if (!config.is("hoodie.archive.automatic", "false")) {
+        try (HoodieJavaWriteClient<?> client = new HoodieJavaWriteClient<>(context, settings)) {
+          client.archive();
+        }
+      }
+    }
+
+    private static HoodieWriteConfig settings(TableFolder table, TableConfig config) {
+      Properties settings = new Properties();
+      config.values().forEach(
+          (key, value) -> {
+            if (key.startsWith("hoodie.keep.")) {
+              settings.put(key, value);
+            }
+          });
+      settings.put("hoodie.metadata.enable", Boolean.toString(config.hasIndex(MetadataTable.FILES)));
+      settings.put("hoodie.metadata.compact.max.delta.commits", "1");
+      settings.put("hoodie.metadata.streaming.write.enabled", "false");
+      settings.put("hoodie.embed.timeline.server", "false");
+      settings.put("hoodie.write.markers.type", "DIRECT");
+      settings.put("hoodie.index.type", "SIMPLE");
+      settings.put("hoodie.write.auto.upgrade", "false");
+      return HoodieWriteConfig.newBuilder()
+          .withEngineType(EngineType.JAVA)
+          .withPath(table.address())
+          .forTable(config.get(TableConfig.NAME))
+          .withWriteTableVersion(config.version())
+          .withProperties(settings)
+          .build();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.tarn.hudi;
+
+import java.util.ArrayList;
+import java.util.List;
+import dev.tarn.core.Location;
+import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
+import org.apache.hudi.client.HoodieJavaWriteClient;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.data.HoodieListData;
+import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.engine.HoodieLocalEngineContext;
+import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
+import org.apache.hudi.common.model.HoodieKey;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.metadata.ColumnStatsIndexPrefixRawKey;
+import org.apache.hudi.metadata.HoodieBackedTableMetadata;
+import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
+import org.apache.hudi.stats.HoodieColumnRangeMetadata;
+
+/** Reads and writes a test table with Hudi's own views and write client. */
+record HudiItself(TestTable table) {
+  /** The ids in the base files, which the metadata table and a listing must agree on. */
+  List<Long> ids() throws Exception {
+    HoodieTableMetaClient client = table.folder.metaClient();
+    List<Long> listed =
+        ids(new FileSystemBackedTableMetadata(new HoodieLocalEngineContext(client.getStorageConf()), client.getTableConfig(), client.getStorage(), table.folder.address()));
+    assertThat(ids(metadata())).isEqualTo(listed);
+    return listed;
+  }
+
+  private List<Long> ids(HoodieTableMetadata source) throws Exception {
+    HoodieTableMetaClient client = table.folder.metaClient();
+    try (source;
+        HoodieTableFileSystemView view = new HoodieTableFileSystemView(source, client, client.getActiveTimeline().filterCompletedAndCompactionInstants())) {
+      return TestTable.idsIn(
+          source.getAllPartitionPaths().stream()
+              .flatMap(view::getLatestBaseFiles)
+              .map(file -> Location.parse(file.getPath()).toPath()));
+    }
+  }
+
+  private HoodieBackedTableMetadata metadata() {
+    HoodieTableMetaClient client = table.folder.metaClient();
+    return new HoodieBackedTableMetadata(
+        new HoodieLocalEngineContext(client.getStorageConf()), client.getStorage(), HoodieMetadataConfig.newBuilder().enable(true).build(), table.folder.address());
+  }
+
+  List<HoodieColumnRangeMetadata<?>> stats(String index, String column) {
+    try (HoodieBackedTableMetadata metadata = metadata()) {
+      List<HoodieColumnRangeMetadata<?>> ranges = new ArrayList<>();
+      for (var record : metadata.getRecordsByKeyPrefixes(HoodieListData.eager(List.of(new ColumnStatsIndexPrefixRawKey(column))), index, true).collectAsList()) {
+        HoodieMetadataColumnStats stats = record.getData().getColumnStatMetadata().get();
+        ranges.add(HoodieColumnRangeMetadata.fromColumnStats(stats));
+      }
+      return ranges;
+    }
+  }
+
+  HoodieJavaWriteClient<Object> client() {
+    HoodieWriteConfig config =
+        HoodieWriteConfig.newBuilder()
+            .withEngineType(EngineType.JAVA)
+            .withPath(table.folder.address())
+            .withProperties(table.folder.metaClient().getTableConfig().getProps())
+            .withSchema(((HudiSnapshot) table.store.current()).avro().toString())
+            .withProps(
+                Map.of(
+                    "hoodie.embed.timeline.server", "false",
+                    "hoodie.write.markers.type", "DIRECT",
+                    "hoodie.index.type", "SIMPLE",
+                    "hoodie.parquet.small.file.limit", "0",
+                    "hoodie.metadata.index.column.stats.enable", "true"))
+            .build();
+    return new HoodieJavaWriteClient<>(new HoodieJavaEngineContext(table.folder.libraryStorage()), config);
+  }
+
+  @SuppressWarnings({"unchecked", "rawtypes"})
+  void upsert(String name, long... ids) {
+    List records = new ArrayList<HoodieRecord>();
+    for (long id : ids) {
+      GenericRecord row = new GenericData.Record(((HudiSnapshot) table.store.current()).avro());
+      row.put("id", id);
+      row.put("name", name);
+      records.add(new HoodieAvroIndexedRecord(new HoodieKey(Long.toString(id), ""), row));
+    }
+    try (HoodieJavaWriteClient<Object> client = client()) {
+      String instant = client.startCommit();
+      client.commit(instant, (List<WriteStatus>) client.upsert(records, instant));
+    }
+  }
+
+  void delete(long id) {
+    try (HoodieJavaWriteClient<Object> client = client()) {
+      String instant = client.startCommit();
+      client.commit(instant, client.delete(new ArrayList<>(List.of(new HoodieKey(Long.toString(id), ""))), instant));
+    }
+  }
+}
