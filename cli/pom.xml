@@ -26,4 +26,104 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <properties>
+    <duckdb.library>libduckdb_java.so_linux_amd64</duckdb.library>
+  </properties>
+
+  <build>
+    <finalName>tarn</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <!-- DuckDB's full jar unpacks its library at every start. The one without a library loads it
+           from its own folder, so the build unpacks it there, once. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+          <markersDirectory>${project.build.directory}/lib/.markers</markersDirectory>
+          <silent>true</silent>
+        </configuration>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+              <stripVersion>true</stripVersion>
+              <prependGroupId>true</prependGroupId>
+              <overWriteSnapshots>true</overWriteSnapshots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb-driver</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>${duckdb.version}</version>
+                  <classifier>nolib</classifier>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>duckdb-library</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>duckdb_jdbc</includeArtifactIds>
+              <includes>${duckdb.library}</includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>Linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.library>libduckdb_java.so_linux_arm64</duckdb.library>
+      </properties>
+    </profile>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.library>libduckdb_java.so_macos_arm64</duckdb.library>
+      </properties>
+    </profile>
+  </profiles>
 </project>

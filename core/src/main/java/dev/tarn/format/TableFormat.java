@@ -37,6 +37,19 @@ public interface TableFormat {
     return type;
   }
 
+  /**
+   * Whether a key is a record key, which no two rows may share, so that appends must not repeat
+   * one.
+   */
+  default boolean hasUniqueKeys() {
+    return false;
+  }
+
+  /** Whether an earlier version comes back only by writing its rows again. */
+  default boolean restoresByCopy() {
+    return false;
+  }
+
   /** Whether a column can take a wider scalar type while old files stay as they are. */
   boolean canWiden(TableDefinition table, DataType from, DataType to);
 

@@ -322,6 +322,18 @@ public final class LayoutRules {
     }
   }
 
+  /** Whether an existing table's partition fields can change; notes a fault if not. */
+  public boolean canRepartition() {
+    if (format != Format.ICEBERG) {
+      faults.add(
+          format.title()
+              + " cannot change a table's partitions. "
+              + (format == Format.DELTA ? "Use --clustered-by, or load" : "Load")
+              + " the rows into a new table.");
+    }
+    return format == Format.ICEBERG;
+  }
+
   /** Checks that a new table has room for the columns that its layout adds. */
   public void checkDerivedColumns(Layout layout) {
     for (PartitionField field : layout.partitionedBy()) {

@@ -24,17 +24,26 @@ public sealed interface Cell {
 
   /** The leaves, from low to high. */
   default List<Leaf> leaves() {
-    List<Leaf> leaves = new ArrayList<>();
+    return nodes(Leaf.class);
+  }
+
+  default List<Cut> cuts() {
+    return nodes(Cut.class);
+  }
+
+  private <T> List<T> nodes(Class<T> kind) {
+    List<T> found = new ArrayList<>();
     Deque<Cell> pending = new ArrayDeque<>(List.of(this));
     while (!pending.isEmpty()) {
       Cell cell = pending.pop();
+      if (kind.isInstance(cell)) {
+        found.add(kind.cast(cell));
+      }
       if (cell instanceof Cut cut) {
         pending.push(cut.high());
         pending.push(cut.low());
-      } else {
-        leaves.add((Leaf) cell);
       }
     }
-    return leaves;
+    return found;
   }
 }

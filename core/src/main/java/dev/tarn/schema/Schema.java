@@ -38,6 +38,21 @@ public record Schema(List<Field> fields) implements Serializable {
     return find(fields, name);
   }
 
+  /** Gives a column, or a field inside structs, under its real names, whatever their case. */
+  public Optional<ColumnPath> resolve(ColumnPath path) {
+    ColumnPath real = ColumnPath.of();
+    List<Field> level = fields;
+    for (String name : path.names()) {
+      Optional<Field> field = find(level, name);
+      if (field.isEmpty()) {
+        return Optional.empty();
+      }
+      real = real.child(field.get().name());
+      level = field.get().type() instanceof DataType.Struct struct ? struct.fields() : List.of();
+    }
+    return Optional.of(real);
+  }
+
   /** Finds a column or a field inside structs, whatever the case of its names. */
   public Optional<Field> find(ColumnPath path) {
     Optional<Field> found = Optional.of(Field.of("", new DataType.Struct(fields)));

@@ -2,6 +2,7 @@ package dev.tarn.engine.sql;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Listener;
+import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,6 +27,11 @@ public final class Database implements AutoCloseable {
   /** Reads the current row of a result. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
+  }
+
+  /** Uses the current row of a result. */
+  public interface RowVisitor {
+    void visit(ResultSet row) throws SQLException;
   }
 
   /** Does something with a connection. */
@@ -129,17 +135,29 @@ public final class Database implements AutoCloseable {
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader) {
-    return with(
+    List<T> result = new ArrayList<>();
+    forEach(sql, row -> result.add(reader.read(row)));
+    return result;
+  }
+
+  public void forEach(String sql, RowVisitor visitor) {
+    with(
         connection -> {
           try (Statement statement = connection.createStatement();
               ResultSet rows = statement.executeQuery(sql)) {
-            List<T> result = new ArrayList<>();
             while (rows.next()) {
-              result.add(reader.read(rows));
+              visitor.visit(rows);
             }
-            return result;
+            return true;
           }
         });
+  }
+
+  /** Measures a Parquet file. */
+  public Scan.File describeFile(Path path) {
+    long rows =
+        count("SELECT num_rows FROM parquet_file_metadata(" + Sql.file(path.toString()) + ")");
+    return new Scan.File(Location.of(path), rows, path.toFile().length());
   }
 
   /** Runs a query that gives one whole number. */

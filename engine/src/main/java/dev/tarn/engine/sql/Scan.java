@@ -26,6 +26,11 @@ public record Scan(List<File> files, List<String> options, List<Column> columns)
     columns = List.copyOf(columns);
   }
 
+  /** The same scan of some of its files. */
+  public Scan withFiles(List<File> some) {
+    return new Scan(some, options, columns);
+  }
+
   public long rows() {
     return files.stream().mapToLong(File::rows).sum();
   }

@@ -11,7 +11,9 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Spells names, values and types in DuckDB's SQL, so that users' text stays text. */
@@ -34,6 +36,49 @@ public final class Sql {
   /** A file to read. DuckDB takes every path for a pattern, so its wildcards are escaped. */
   public static String file(String path) {
     return text(path.replaceAll("[*?\\[]", "[$0]"));
+  }
+
+  /** The expression at a position, counted from 0. */
+  public static String pick(List<String> expressions, String position) {
+    return expressions.stream().distinct().count() <= 1
+        ? expressions.stream().findFirst().orElse("NULL")
+        : "list_extract(["
+            + String.join(", ", expressions)
+            + "], CAST("
+            + position
+            + " AS BIGINT) + 1)";
+  }
+
+  /** As {@link #pick}, but one text parses much faster than thousands of numbers. */
+  public static String pickNumber(List<? extends Number> numbers, String position) {
+    return numbers.stream().distinct().count() <= 1
+        ? numbers.isEmpty() ? "NULL" : numbers.get(0).toString()
+        : "list_extract(CAST('" + numbers + "' AS BIGINT[]), CAST(" + position + " AS BIGINT) + 1)";
+  }
+
+  /**
+   * Picks the last choice that starts at or below a number, by halving, so that a row meets few
+   * comparisons.
+   */
+  public static <T> String search(
+      List<T> choices, String number, Function<T, Number> start, Function<T, String> result) {
+    int half = choices.size() / 2;
+    if (half == 0) {
+      return result.apply(choices.get(0));
+    }
+    String low = search(choices.subList(0, half), number, start, result);
+    String high = search(choices.subList(half, choices.size()), number, start, result);
+    return low.equals(high)
+        ? low
+        : "CASE WHEN "
+            + number
+            + " < "
+            + start.apply(choices.get(half))
+            + " THEN "
+            + low
+            + " ELSE "
+            + high
+            + " END";
   }
 
   public static String cast(String expression, DataType type) {

@@ -51,6 +51,16 @@ public final class HudiFormat implements TableFormat {
   }
 
   @Override
+  public boolean hasUniqueKeys() {
+    return true;
+  }
+
+  @Override
+  public boolean restoresByCopy() {
+    return true;
+  }
+
+  @Override
   public boolean canWiden(TableDefinition table, DataType from, DataType to) {
     return (from == DataType.Primitive.INT && to == DataType.Primitive.BIGINT)
         || (from == DataType.Primitive.FLOAT && to == DataType.Primitive.DOUBLE);

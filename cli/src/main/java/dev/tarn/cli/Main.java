@@ -1,0 +1,162 @@
+package dev.tarn.cli;
+
+import dev.tarn.core.ByteSize;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** Runs one command, and turns its ending into an exit status. */
+@Command(
+    name = "tarn",
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Loads, inspects and optimizes Iceberg, Delta and Hudi tables without Spark.",
+    footer = {
+      "",
+      "Example:",
+      "  tarn load lake/trips trips.csv --format delta --clustered-by city,started_at",
+      "  tarn query lake/trips \"select city, count(*) from t group by 1\"",
+      "",
+      "'tarn COMMAND --help' explains a command. Exit status: 0 done, 1 failed,",
+      "2 refused, 3 lost to another writer, 4 outcome unknown."
+    })
+public final class Main {
+  private static final List<String> COMMANDS =
+      List.of(
+          "load",
+          "create",
+          "query",
+          "describe",
+          "timeline",
+          "explain",
+          "optimize",
+          "alter",
+          "restore",
+          "vacuum",
+          "asof");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Shows Tarn's version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    Terminal terminal = Terminal.system();
+    // Results go to stdout and nothing else does, whatever a library prints.
+    System.setOut(System.err);
+    int status = run(terminal, arguments);
+    // The work is committed and flushed; the libraries' shutdown hooks would only cost time.
+    Runtime.getRuntime().halt(status);
+  }
+
+  static int run(Terminal terminal, String... arguments) {
+    CommandLine root = new CommandLine(new Main());
+    // Reading a command's annotations takes time, so only the one that is called is added.
+    boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+    (named ? List.of(arguments[0]) : COMMANDS)
+        .forEach(name -> root.addSubcommand(name, command(name).on(terminal)));
+    root.getCommandSpec().version("tarn " + Main.class.getPackage().getImplementationVersion());
+    root.setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setUsageHelpWidth(100)
+        .setOut(terminal.out())
+        .setErr(terminal.err());
+    root.registerConverter(ByteSize.class, text -> convert(text, ByteSize::parse))
+        .registerConverter(Duration.class, text -> convert(text, Durations::parse));
+    try {
+      CommandLine.ParseResult parsed = root.parseArgs(arguments);
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return 0;
+      } else if (!parsed.hasSubcommand()) {
+        root.usage(terminal.err());
+        return 2;
+      }
+      ((TableCommand) parsed.subcommand().commandSpec().userObject()).run();
+      return 0;
+    } catch (ParameterException e) {
+      return usageError(terminal, e);
+    } catch (Terminal.ReaderGone e) {
+      return 0;
+    } catch (RuntimeException | IOException | LinkageError | StackOverflowError e) {
+      return fail(terminal, TarnException.wrap(ErrorCode.INTERNAL, "running the command", e));
+    } catch (OutOfMemoryError e) {
+      return fail(
+          terminal,
+          new TarnException(
+              ErrorCode.OUT_OF_MEMORY,
+              "Java's heap is full. Give it more, as in TARN_JAVA_OPTS=-Xmx8g.",
+              e));
+    } finally {
+      terminal.finish();
+    }
+  }
+
+  private static TableCommand command(String name) {
+    return switch (name) {
+      case "load" -> new LoadCommand();
+      case "create" -> new CreateCommand();
+      case "query" -> new QueryCommand();
+      case "describe" -> new DescribeCommand();
+      case "timeline" -> new TimelineCommand();
+      case "explain" -> new ExplainCommand();
+      case "optimize" -> new OptimizeCommand();
+      case "alter" -> new AlterCommand();
+      case "restore" -> new RestoreCommand();
+      case "vacuum" -> new VacuumCommand();
+      case "asof" -> new AsOfCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  private static <T> T convert(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (TarnException e) {
+      throw new CommandLine.TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int usageError(Terminal terminal, ParameterException e) {
+    String message =
+        e.getCause() instanceof TarnException cause ? cause.getMessage() : e.getMessage();
+    if (e instanceof CommandLine.UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      message += ". Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?";
+    }
+    return fail(
+        terminal,
+        new TarnException(
+            ErrorCode.INVALID_USAGE,
+            message
+                + "\nSee '"
+                + e.getCommandLine().getCommandSpec().qualifiedName()
+                + " --help'."));
+  }
+
+  private static int fail(Terminal terminal, TarnException error) {
+    terminal.notice("error " + error.code() + ": " + error.getMessage());
+    if (System.getenv("TARN_DEBUG") != null) {
+      error.printStackTrace(terminal.err());
+    }
+    return switch (error.code().ending()) {
+      case FAILED -> 1;
+      case REFUSED -> 2;
+      case CONFLICT -> 3;
+      case UNKNOWN -> 4;
+    };
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tarn.cli;
+
+import dev.tarn.core.Format;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Runs the common commands on throwaway tables, so that the JVM can record which classes they load.
+ * The launcher starts from that record, which halves the time of a small command.
+ */
+public final class Rehearsal {
+  private Rehearsal() {}
+
+  /** Takes an empty folder to work in. */
+  public static void main(String[] arguments) throws IOException {
+    Path folder = Path.of(arguments[0]);
+    StringBuilder rows = new StringBuilder("id,at,day,kind,amount,ok\n");
+    for (int i = 0; i < 2_000; i++) {
+      rows.append(i)
+          .append(",2026-01-01T00:00:00Z,2026-01-0")
+          .append(1 + i % 2)
+          .append(",k")
+          .append(i * 7919 % 2_003)
+          .append(",")
+          .append(i)
+          .append(".5,true\n");
+    }
+    String csv = Files.writeString(folder.resolve("rows.csv"), rows).toString();
+    String parquet = folder.resolve("rows.parquet").toString();
+    for (Format format : Format.values()) {
+      String table = folder.resolve(format.id()).toString();
+      run(
+          "load",
+          table,
+          csv,
+          "--format",
+          format.id(),
+          format == Format.DELTA ? "--clustered-by" : "--zorder-by",
+          "id,kind",
+          "--target-file-size",
+          "8KB");
+      if (format == Format.ICEBERG) {
+        run("query", table, "--to-file", parquet);
+      }
+      run("load", table, parquet, "--json", "--batch-id", "1");
+      run("optimize", table);
+      run("load", table, parquet, "--mode", "upsert", "--key", "id", "--event-time", "at");
+      run("query", table, "select kind, max(amount), max(\"at\") from t where id < 9 group by 1");
+      run("explain", table, "--where", "id = 1");
+      run("describe", table);
+      run("timeline", table);
+      run("load", table + "-parts", parquet, "--format", format.id(), "--partition-key", "day");
+    }
+    run("--help");
+    System.exit(0);
+  }
+
+  private static void run(String... command) {
+    Terminal quiet =
+        new Terminal(
+            InputStream.nullInputStream(), OutputStream.nullOutputStream(), System.err, false);
+    if (Main.run(quiet, command) != 0) {
+      System.err.println("in: " + String.join(" ", command));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.tarn.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.Tarn;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Input;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.Names;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What every command has: the streams, and a result for people or as JSON. */
+abstract class TableCommand {
+  static final String TABLE = "The table's folder.";
+
+  @Option(names = "--json", description = "Prints the result as JSON.")
+  boolean json;
+
+  private @Nullable Terminal terminal;
+
+  abstract void execute() throws IOException;
+
+  final TableCommand on(Terminal streams) {
+    terminal = streams;
+    return this;
+  }
+
+  final void run() throws IOException {
+    execute();
+    terminal().out().flush();
+  }
+
+  final Terminal terminal() {
+    return requireNonNull(terminal);
+  }
+
+  final Tarn tarn() {
+    return Tarn.open().withListener(terminal());
+  }
+
+  /** Prints one of the two forms of the result. */
+  final void report(Object asJson, Runnable forPeople) {
+    if (json) {
+      terminal().out().println(Json.text(asJson));
+    } else {
+      forPeople.run();
+    }
+  }
+
+  final void say(String line) {
+    terminal().say(line);
+  }
+
+  /** A dash stands for standard input. */
+  final Input input(String argument) {
+    return argument.equals("-")
+        ? Input.stream("standard input", terminal().in())
+        : Input.path(argument);
+  }
+
+  /** Splits a flag's value at its commas. */
+  static String[] parts(String text) {
+    return Names.split(text).toArray(String[]::new);
+  }
+
+  static String[] names(String text) {
+    return Names.parseList(text).toArray(String[]::new);
+  }
+
+  static <T> void ifGiven(@Nullable T value, Consumer<T> use) {
+    if (value != null) {
+      use.accept(value);
+    }
+  }
+
+  static TarnException usage(String message) {
+    return new TarnException(ErrorCode.INVALID_USAGE, message);
+  }
+}

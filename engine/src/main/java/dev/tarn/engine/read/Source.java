@@ -1,0 +1,222 @@
+package dev.tarn.engine.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.engine.input.StagedInput;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Rows in Parquet files, numbered so that they can be sampled, sliced and told apart.
+ *
+ * <p>The SQL gives the columns, then {@link #FILE} and {@link #ROW}.
+ */
+public final class Source {
+  /** The number of a row's file, from 0 across all scans. */
+  public static final String FILE = "__tarn_file_number";
+
+  /** The number of a row across all files. A slice keeps the numbers of the whole. */
+  public static final String ROW = "__tarn_row";
+
+  private final Schema schema;
+  private final List<Piece> pieces;
+
+  /** Whole files, or the rows {@code from} to {@code to} of a single one. */
+  private record Piece(Scan scan, int firstFile, long firstRow, long from, long to) {}
+
+  private Source(Schema schema, List<Piece> pieces) {
+    this.schema = schema;
+    this.pieces = pieces;
+  }
+
+  /** Scans that each give the schema's columns. */
+  public static Source of(List<Scan> scans, Schema schema) {
+    List<Piece> pieces = new ArrayList<>();
+    int file = 0;
+    long row = 0;
+    for (Scan scan : scans) {
+      if (!scan.files().isEmpty()) {
+        pieces.add(new Piece(scan, file, row, 0, scan.rows()));
+      }
+      file += scan.files().size();
+      row += scan.rows();
+    }
+    return new Source(schema, pieces);
+  }
+
+  /** Input files, set aside first if a column of theirs would hide the ones that number rows. */
+  public static Source of(Database database, StagedInput input) {
+    Source source = of(input.scans(), input.schema());
+    boolean hides =
+        input.scans().stream()
+            .flatMap(scan -> scan.columns().stream())
+            .anyMatch(
+                column -> Names.fold(column.sql()).matches("(?s).*\"file_(index|row_number)\".*"));
+    if (!hides) {
+      return source;
+    }
+    return stage(
+        database,
+        input.scans().stream()
+            .map(scan -> "SELECT " + scan.selectList() + " FROM " + scan.from())
+            .collect(joining(" UNION ALL ")),
+        input.schema());
+  }
+
+  /** Runs a query that gives the schema's columns, and keeps its rows in the scratch folder. */
+  public static Source stage(Database database, String query, Schema schema) {
+    Path path = database.newScratchPath(".parquet");
+    List<Field> fields = schema.fields();
+    String positional =
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> Sql.name(fields.get(i).name()) + " AS c" + i)
+            .collect(joining(", "));
+    database.execute(
+        "COPY (SELECT "
+            + positional
+            + " FROM ("
+            + query
+            + ")) TO "
+            + Sql.text(path.toString())
+            + " (FORMAT parquet, COMPRESSION lz4, DICTIONARY_SIZE_LIMIT 0, WRITE_BLOOM_FILTER false)");
+    List<Scan.Column> columns =
+        IntStream.range(0, fields.size())
+            .mapToObj(i -> new Scan.Column(fields.get(i).name(), "c" + i))
+            .toList();
+    return of(List.of(new Scan(List.of(database.describeFile(path)), List.of(), columns)), schema);
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  public long rows() {
+    return pieces.stream().mapToLong(piece -> piece.to() - piece.from()).sum();
+  }
+
+  /** The files, in the order of their numbers. */
+  public List<Scan.File> files() {
+    return pieces.stream().flatMap(piece -> piece.scan().files().stream()).toList();
+  }
+
+  public long bytes() {
+    return files().stream().mapToLong(Scan.File::bytes).sum();
+  }
+
+  /** Whether some row has the empty text in a column. */
+  public boolean hasEmptyText(Database database, String column) {
+    return database.count(
+            "SELECT count(*) FROM (SELECT 1 FROM ("
+                + sql()
+                + ") WHERE "
+                + Sql.name(column)
+                + " = '' LIMIT 1)")
+        > 0;
+  }
+
+  /** The same rows, known by only some of their columns. */
+  public Source narrowedTo(Schema some) {
+    return new Source(some, pieces);
+  }
+
+  /** The same rows with higher numbers. */
+  public Source numberedFrom(long first) {
+    return new Source(
+        schema,
+        pieces.stream()
+            .map(p -> new Piece(p.scan(), p.firstFile(), p.firstRow() + first, p.from(), p.to()))
+            .toList());
+  }
+
+  /** The rows at the positions from {@code start} up to {@code end}, reading only their files. */
+  public Source slice(long start, long end) {
+    List<Piece> kept = new ArrayList<>();
+    long position = 0;
+    for (Piece piece : pieces) {
+      Scan scan = piece.scan();
+      long row = piece.firstRow();
+      List<Scan.File> whole = new ArrayList<>();
+      int wholeFile = 0;
+      long wholeRow = 0;
+      for (int i = 0; i < scan.files().size(); i++) {
+        Scan.File file = scan.files().get(i);
+        long from = Math.max(0, start - position);
+        long to = Math.min(file.rows(), end - position);
+        if (from == 0 && to == file.rows()) {
+          wholeFile = whole.isEmpty() ? piece.firstFile() + i : wholeFile;
+          wholeRow = whole.isEmpty() ? row : wholeRow;
+          whole.add(file);
+        } else if (from < to) {
+          kept.add(new Piece(scan.withFiles(List.of(file)), piece.firstFile() + i, row, from, to));
+        }
+        position += file.rows();
+        row += file.rows();
+      }
+      if (!whole.isEmpty()) {
+        Scan run = scan.withFiles(whole);
+        kept.add(new Piece(run, wholeFile, wholeRow, 0, run.rows()));
+      }
+    }
+    kept.sort(Comparator.comparingInt(Piece::firstFile));
+    return new Source(schema, kept);
+  }
+
+  public String sql() {
+    if (pieces.isEmpty()) {
+      return schema.fields().stream()
+          .map(field -> Sql.cast("NULL", field.type()) + " AS " + Sql.name(field.name()))
+          .collect(
+              joining(
+                  ", ", "SELECT ", ", 0 AS " + FILE + ", 0::BIGINT AS " + ROW + " WHERE false"));
+    }
+    return union(pieces);
+  }
+
+  /** Halves the list, as DuckDB's parser limits the depth of a chain. */
+  private static String union(List<Piece> pieces) {
+    int half = pieces.size() / 2;
+    return half == 0
+        ? select(pieces.get(0))
+        : "("
+            + union(pieces.subList(0, half))
+            + ") UNION ALL ("
+            + union(pieces.subList(half, pieces.size()))
+            + ")";
+  }
+
+  private static String select(Piece piece) {
+    Scan scan = piece.scan();
+    List<Long> firstRows = new ArrayList<>();
+    long row = piece.firstRow();
+    for (Scan.File file : scan.files()) {
+      firstRows.add(row);
+      row += file.rows();
+    }
+    String range =
+        piece.to() - piece.from() == scan.rows()
+            ? ""
+            : " WHERE file_row_number >= " + piece.from() + " AND file_row_number < " + piece.to();
+    return "SELECT "
+        + scan.selectList()
+        + ", CAST(file_index AS INT) + "
+        + piece.firstFile()
+        + " AS "
+        + FILE
+        + ", "
+        + Sql.pickNumber(firstRows, "file_index")
+        + " + file_row_number AS "
+        + ROW
+        + " FROM "
+        + scan.from()
+        + range;
+  }
+}

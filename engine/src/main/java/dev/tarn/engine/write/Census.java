@@ -1,0 +1,164 @@
+package dev.tarn.engine.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.read.Source;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.format.Buckets;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Value;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The partitions that some rows fall into.
+ *
+ * @param sql gives the rows with {@link #PART}, the position of their partition in the list
+ */
+record Census(String sql, List<Part> parts) {
+  static final String PART = "__tarn_part";
+
+  /** The most partitions, or buckets of partitions, that one write may touch. */
+  static final int MAX_PARTS = 100_000;
+
+  record Part(Partition partition, long rows) {}
+
+  private record Term(String sql, DataType type) {}
+
+  /** Rows that are known to be of one partition. */
+  static Census ofOne(String rows, Partition partition, long count) {
+    return new Census(
+        "SELECT *, 0 AS " + PART + " FROM (" + rows + ")", List.of(new Part(partition, count)));
+  }
+
+  static Census take(
+      Database database, Snapshot snapshot, StoredRows stored, String rows, long count) {
+    Census census = byPartition(database, snapshot, rows, count);
+    return snapshot
+        .buckets()
+        .map(buckets -> census.byBucket(database, buckets, stored))
+        .orElse(census);
+  }
+
+  private static Census byPartition(Database database, Snapshot snapshot, String rows, long count) {
+    List<PartitionField> fields = snapshot.partitionFields();
+    if (fields.isEmpty()) {
+      return ofOne(rows, Partition.NONE, count);
+    }
+    List<Term> terms = new ArrayList<>();
+    for (PartitionField field : fields) {
+      DataType type = snapshot.definition().schema().field(field.column()).type();
+      terms.add(
+          new Term(Transforms.sql(database, field, type), field.transform().resultType(type)));
+    }
+    return group(
+        database,
+        rows,
+        terms,
+        values ->
+            Partition.of(
+                IntStream.range(0, fields.size())
+                    .mapToObj(i -> new Partition.Entry(fields.get(i), values.get(i).orElse(null)))
+                    .toList()));
+  }
+
+  private Census byBucket(Database database, Buckets buckets, StoredRows stored) {
+    String key = stored.text(buckets.key(), slot -> "CAST(" + Source.ROW + " AS VARCHAR)");
+    String counts =
+        Sql.pickNumber(
+            parts.stream().map(part -> buckets.count(part.partition())).toList(), "__tarn_outer");
+    List<Term> terms =
+        List.of(
+            new Term("__tarn_outer", DataType.Primitive.INT),
+            new Term(
+                Transforms.hash(database, key, buckets::hash) + " % " + counts,
+                DataType.Primitive.INT));
+    return group(
+        database,
+        "SELECT * RENAME (" + PART + " AS __tarn_outer) FROM (" + sql + ")",
+        terms,
+        values ->
+            new Partition(
+                parts.get(number(values.get(0))).partition().entries(), number(values.get(1))));
+  }
+
+  private static int number(Optional<Value> value) {
+    return (int) ((Value.Int) value.orElseThrow()).value();
+  }
+
+  private static Census group(
+      Database database,
+      String rows,
+      List<Term> terms,
+      Function<List<Optional<Value>>, Partition> partition) {
+    List<String> keys = IntStream.range(0, terms.size()).mapToObj(i -> "__tarn_key" + i).toList();
+    String keyList = String.join(", ", keys);
+    String keyed =
+        "SELECT *, "
+            + IntStream.range(0, terms.size())
+                .mapToObj(i -> terms.get(i).sql() + " AS " + keys.get(i))
+                .collect(joining(", "))
+            + " FROM ("
+            + rows
+            + ")";
+    Path file = database.newScratchPath(".parquet");
+    database.execute(
+        "COPY (SELECT %s, count(*) AS n, CAST(row_number() OVER (ORDER BY %s) - 1 AS INT) AS %s FROM (%s) GROUP BY %s) TO %s"
+            .formatted(keyList, keyList, PART, keyed, keyList, Sql.text(file.toString())));
+    String census = "read_parquet(" + Sql.file(file.toString()) + ", hive_partitioning = false)";
+    String readable =
+        IntStream.range(0, terms.size())
+            .mapToObj(i -> Sql.readable(keys.get(i), terms.get(i).type()))
+            .collect(joining(", "));
+    List<Part> parts =
+        database.query(
+            "SELECT n, "
+                + readable
+                + " FROM "
+                + census
+                + " ORDER BY "
+                + PART
+                + " LIMIT "
+                + (MAX_PARTS + 1),
+            row -> {
+              List<Optional<Value>> values = new ArrayList<>();
+              for (int i = 0; i < terms.size(); i++) {
+                values.add(Optional.ofNullable(Sql.value(row, i + 2, terms.get(i).type())));
+              }
+              return new Part(partition.apply(values), row.getLong(1));
+            });
+    if (parts.size() > MAX_PARTS) {
+      throw new TarnException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "the rows fall into more than "
+              + MAX_PARTS
+              + " partitions. Partition by something coarser, or cluster on these columns instead.");
+    }
+    String matches =
+        keys.stream()
+            .map(key -> "r." + key + " IS NOT DISTINCT FROM c." + key)
+            .collect(joining(" AND "));
+    return new Census(
+        "SELECT r.* EXCLUDE ("
+            + keyList
+            + "), c."
+            + PART
+            + " FROM ("
+            + keyed
+            + ") r JOIN "
+            + census
+            + " c ON "
+            + matches,
+        parts);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.tarn.engine.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.engine.read.Source;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.layout.Ordering;
+import dev.tarn.plan.Cell;
+import dev.tarn.plan.Sample;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A sample of rows, kept in the database, with the ranks of its values on an ordering's axes. */
+final class RankedSample {
+  /** The most rows that a sample holds. */
+  static final int MAX_ROWS = 600_000;
+
+  /** A value by which rows are cut. */
+  record Axis(String sql, DataType type) {}
+
+  private final Database database;
+  private final List<Axis> axes;
+  private final String table;
+  private final Sample sample;
+  private final long[] rowNumbers;
+  private final Map<Integer, int[]> groups = new HashMap<>();
+
+  /** Clustering has an axis a column; a sort has one for the whole key; arrival has its number. */
+  static List<Axis> axes(Ordering ordering, Schema schema) {
+    if (ordering instanceof Ordering.Clustered clustered) {
+      return clustered.columns().stream()
+          .map(column -> new Axis(Sql.name(column), schema.field(column).type()))
+          .toList();
+    } else if (ordering instanceof Ordering.Sorted sorted) {
+      String key =
+          sorted.fields().stream()
+              .map(field -> Sql.name(field.column()) + ", '" + field.order() + "'")
+              .collect(joining(", "));
+      return List.of(new Axis("create_sort_key(" + key + ")", Primitive.BINARY));
+    }
+    return List.of(new Axis(Source.ROW, Primitive.BIGINT));
+  }
+
+  /**
+   * Samples rows by their number, so that the same input gives the same plan.
+   *
+   * @param group an int expression by which the sampled rows can be looked up
+   * @param share the part of the rows to take
+   */
+  RankedSample(Database database, String rows, String group, List<Axis> axes, double share) {
+    this.database = database;
+    this.axes = axes;
+    this.table = database.newName("sample");
+    int count = axes.size();
+    String values =
+        IntStream.range(0, count)
+            .mapToObj(i -> axes.get(i).sql() + " AS v" + i)
+            .collect(joining(", "));
+    String ranks =
+        IntStream.range(0, count)
+            .mapToObj(
+                i ->
+                    "CAST(if(v%d IS NULL, 0, dense_rank() OVER (ORDER BY v%d)) AS INT) AS r%d"
+                        .formatted(i, i, i))
+            .collect(joining(", "));
+    database.execute(
+        "CREATE TABLE %s AS SELECT *, %s FROM (SELECT %s AS g, %s AS n, %s FROM (%s) WHERE %s)"
+            .formatted(table, ranks, group, Source.ROW, values, rows, chance(Source.ROW, share)));
+    int size = (int) database.count("SELECT count(*) FROM " + table);
+    int[][] rankArrays = new int[count][size];
+    long[] numbers = new long[size];
+    Map<Integer, IntStream.Builder> members = new HashMap<>();
+    int[] next = {0};
+    database.forEach(
+        "SELECT g, n, "
+            + IntStream.range(0, count).mapToObj(i -> "r" + i).collect(joining(", "))
+            + " FROM "
+            + table
+            + " ORDER BY hash(n + 1, n)",
+        row -> {
+          members.computeIfAbsent(row.getInt(1), unseen -> IntStream.builder()).add(next[0]);
+          numbers[next[0]] = row.getLong(2);
+          for (int i = 0; i < count; i++) {
+            rankArrays[i][next[0]] = row.getInt(i + 3);
+          }
+          next[0]++;
+        });
+    members.forEach((key, builder) -> groups.put(key, builder.build().toArray()));
+    this.rowNumbers = numbers;
+    this.sample = new Sample(rankArrays);
+  }
+
+  /** A condition that holds for a fixed, evenly spread share of the values of an expression. */
+  static String chance(String expression, double share) {
+    return share >= 1
+        ? "true"
+        : "(hash(" + expression + ") >> 32) < " + (long) (share * (1L << 32));
+  }
+
+  Sample all() {
+    return sample;
+  }
+
+  /** The positions in the sample of a group's rows. */
+  int[] rowsOf(int group) {
+    return groups.getOrDefault(group, new int[0]);
+  }
+
+  /** The {@link Source#ROW} of a sampled row. */
+  long rowNumber(int position) {
+    return rowNumbers[position];
+  }
+
+  /** Looks up the values at which trees cut. */
+  Routes routes(Collection<Cell> trees) {
+    List<Map<Integer, String>> literals = new ArrayList<>();
+    for (int i = 0; i < axes.size(); i++) {
+      int axis = i;
+      DataType type = axes.get(i).type();
+      List<Integer> ranks =
+          trees.stream()
+              .flatMap(tree -> tree.cuts().stream())
+              .filter(cut -> cut.column() == axis)
+              .map(Cell.Cut::rank)
+              .toList();
+      Map<Integer, String> values = new HashMap<>();
+      if (!ranks.isEmpty()) {
+        database.forEach(
+            "SELECT r%d, %s FROM %s WHERE r%d IN (SELECT unnest(CAST('%s' AS INT[]))) GROUP BY 1"
+                .formatted(i, Sql.readable("any_value(v" + i + ")", type), table, i, ranks),
+            row -> values.put(row.getInt(1), Sql.literal(Sql.value(row, 2, type), type)));
+      }
+      literals.add(values);
+    }
+    return new Routes(literals);
+  }
+
+  void drop() {
+    database.execute("DROP TABLE " + table);
+  }
+}

@@ -1,0 +1,225 @@
+package dev.tarn.engine.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.Location;
+import dev.tarn.engine.read.Reshape;
+import dev.tarn.engine.read.Source;
+import dev.tarn.engine.read.TableScans;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.engine.write.WriteTask.Target;
+import dev.tarn.format.FileShape.Trait;
+import dev.tarn.format.MetaColumn;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Ordering;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.SortField;
+import dev.tarn.layout.Transform;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+
+/** Turns a table's rows into the columns, names and ids that its data files must have. */
+final class StoredRows {
+  private final Snapshot snapshot;
+  private final Location table;
+  private final List<MetaColumn> metaColumns;
+
+  StoredRows(Snapshot snapshot, Location table, List<MetaColumn> metaColumns) {
+    this.snapshot = snapshot;
+    this.table = table;
+    this.metaColumns = metaColumns;
+  }
+
+  /** Whether rows come with meta columns of their own. A null in one stands for a new row. */
+  enum Origin {
+    NEW,
+    TABLE
+  }
+
+  String rows(Source source, Origin origin) {
+    return origin == Origin.TABLE ? source.sql() : completed(snapshot, source);
+  }
+
+  /**
+   * New rows as the table will hold them: with derived columns, and null where it keeps no other.
+   */
+  static String completed(Snapshot snapshot, Source source) {
+    Schema schema = snapshot.definition().schema();
+    Map<String, String> computed = new HashMap<>();
+    for (PartitionField field : snapshot.partitionFields()) {
+      DataType type = schema.field(field.column()).type();
+      if (field.transform() instanceof Transform.Calendar calendar) {
+        computed.put(
+            field.name(), Transforms.calendar(Sql.name(field.column()), type, calendar.grain()));
+      } else if (snapshot.shape().has(Trait.EMPTY_PARTITION_IS_NULL)
+          && type == DataType.Primitive.STRING) {
+        computed.put(field.column(), "nullif(" + Sql.name(field.column()) + ", '')");
+      }
+    }
+    String columns =
+        schema.names().stream()
+            .map(name -> computed.getOrDefault(name, Sql.name(name)) + " AS " + Sql.name(name))
+            .collect(joining(", "));
+    return "SELECT " + columns + ", " + Source.ROW + " FROM (" + source.sql() + ")";
+  }
+
+  /** The query for a task. With several cells, {@code rows} has to give {@link WriteTask#CELL}. */
+  String query(String rows, Origin origin, List<Target> targets, boolean routed) {
+    List<String> columns = new ArrayList<>();
+    for (MetaColumn meta : metaColumns) {
+      String fresh = text(meta.parts(), slot -> slot(slot, targets, routed));
+      String name = Sql.name(meta.name());
+      columns.add(
+          (origin == Origin.TABLE && meta.carried()
+                  ? "coalesce(" + name + ", " + fresh + ")"
+                  : fresh)
+              + " AS "
+              + name);
+    }
+    for (Field field : storedFields()) {
+      String value =
+          Reshape.sql("r." + Sql.name(field.name()), field.type(), storedType(field.type()));
+      columns.add(value + " AS " + Sql.name(field.storedName()));
+    }
+    if (routed) {
+      columns.add(WriteTask.CELL);
+    }
+    return "SELECT " + String.join(", ", columns) + " FROM (" + rows + ") r";
+  }
+
+  /** The options of COPY, for row groups of at most so many rows. */
+  List<String> options(long groupRows) {
+    List<String> options = new ArrayList<>();
+    // Version 1 encodings: Spark 3.5's own reader does not know version 2's for floats.
+    options.add("FORMAT parquet, PARQUET_VERSION v1, COMPRESSION zstd, WRITE_BLOOM_FILTER false");
+    options.add(
+        "COMPRESSION_LEVEL "
+            + Integer.getInteger("lvl", 3)
+            + ", DICTIONARY_SIZE_LIMIT "
+            + Integer.getInteger("dict", 8000));
+    options.add("ROW_GROUP_SIZE " + groupRows);
+    if (storedFields().stream().allMatch(field -> field.id() != Field.NO_ID)) {
+      options.add("FIELD_IDS {" + fieldIds(storedFields()) + "}");
+    }
+    return options;
+  }
+
+  /** The terms of an ORDER BY over the stored columns; empty when rows are not sorted. */
+  String order(Ordering ordering) {
+    Schema schema = snapshot.definition().schema();
+    return (ordering instanceof Ordering.Sorted sorted ? sorted.fields() : List.<SortField>of())
+        .stream()
+            .filter(field -> !TableScans.isOmitted(snapshot, schema.field(field.column())))
+            .map(field -> Sql.name(schema.field(field.column()).storedName()) + " " + field.order())
+            .collect(joining(", "));
+  }
+
+  /** A task's query in the order that its file must have. */
+  String sorted(String query, Ordering ordering) {
+    return order(ordering).isEmpty()
+        ? query
+        : "SELECT * FROM (" + query + ") ORDER BY " + order(ordering);
+  }
+
+  private List<Field> storedFields() {
+    return snapshot.definition().schema().fields().stream()
+        .filter(field -> !TableScans.isOmitted(snapshot, field))
+        .toList();
+  }
+
+  private DataType storedType(DataType type) {
+    DataType named = TableScans.storedType(type);
+    return snapshot.shape().has(Trait.WIDE_DECIMALS) ? widened(named) : named;
+  }
+
+  private static DataType widened(DataType type) {
+    return type instanceof DataType.Decimal decimal
+        ? new DataType.Decimal(DataType.Decimal.MAX_PRECISION, decimal.scale())
+        : type.withChildren(
+            type.children().stream().map(child -> child.withType(widened(child.type()))).toList());
+  }
+
+  private static String fieldIds(List<Field> fields) {
+    StringJoiner ids = new StringJoiner(", ");
+    for (Field field : fields) {
+      StringJoiner inner = new StringJoiner(", ").setEmptyValue("");
+      if (field.id() != Field.NO_ID) {
+        inner.add("__duckdb_field_id: " + field.id());
+      }
+      String children = fieldIds(field.type().children());
+      if (!children.isEmpty()) {
+        inner.add(children);
+      }
+      if (inner.length() > 0) {
+        ids.add(
+            Sql.text(field.storedName())
+                + ": "
+                + (field.type().isScalar() ? Integer.toString(field.id()) : "{" + inner + "}"));
+      }
+    }
+    return ids.toString();
+  }
+
+  private String slot(MetaColumn.Slot slot, List<Target> targets, boolean routed) {
+    if (slot == MetaColumn.Slot.ROW_NUMBER) {
+      return "CAST(" + Source.ROW + " AS VARCHAR)";
+    }
+    List<String> byCell = new ArrayList<>();
+    for (Target target : targets) {
+      Path path = target.location().toPath();
+      String text =
+          slot == MetaColumn.Slot.FILE_NAME
+              ? target.location().name()
+              : table.toPath().relativize(requireNonNull(path.getParent())).toString();
+      byCell.addAll(
+          Collections.nCopies(routed ? target.endCell() - target.firstCell() : 1, Sql.text(text)));
+    }
+    return Sql.pick(byCell, WriteTask.CELL + " - " + targets.get(0).firstCell());
+  }
+
+  /** Joins the parts of a meta column or bucket key. */
+  String text(List<MetaColumn.Part> parts, Function<MetaColumn.Slot, String> slots) {
+    List<String> pieces = new ArrayList<>();
+    for (MetaColumn.Part part : parts) {
+      if (part instanceof MetaColumn.Literal literal) {
+        pieces.add(Sql.text(literal.text()));
+      } else if (part instanceof MetaColumn.ColumnText column) {
+        pieces.add(columnText(column));
+      } else {
+        pieces.add(slots.apply((MetaColumn.Slot) part));
+      }
+    }
+    return pieces.size() == 1
+        ? pieces.get(0)
+        : pieces.isEmpty() ? "''" : "concat(" + String.join(", ", pieces) + ")";
+  }
+
+  private String columnText(MetaColumn.ColumnText column) {
+    DataType type = snapshot.definition().schema().field(column.column()).type();
+    String name = Sql.name(column.column());
+    if (type == DataType.Primitive.STRING) {
+      return "CASE WHEN "
+          + name
+          + " = '' THEN "
+          + Sql.text(column.ifEmpty())
+          + " ELSE "
+          + name
+          + " END";
+    }
+    String text = "CAST(" + (type.isTimestamp() ? "epoch_us(" + name + ")" : name) + " AS VARCHAR)";
+    // DuckDB leaves out the zero before the point when all the digits are after it.
+    return type instanceof DataType.Decimal decimal && decimal.precision() == decimal.scale()
+        ? "regexp_replace(" + text + ", '^(-?)\\.', '\\10.')"
+        : text;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.tarn.engine.write;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.read.Source;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Parallel;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.Transaction;
+import dev.tarn.plan.FileSizes;
+import dev.tarn.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Writes the data files of one transaction: plans jobs, runs their tasks, and checks that as many
+ * rows came out as went in.
+ */
+public final class TableWriter {
+  /** Files whose mean size is further than this from the plan are written once more. */
+  private static final double SIZE_MISS = 0.18;
+
+  /** The jobs that are planned and run together; each holds a sample meanwhile. */
+  private static final int JOBS_AT_ONCE = 64;
+
+  private final Database database;
+  private final Snapshot snapshot;
+  private final Transaction transaction;
+  private final StoredRows stored;
+  private final TaskRunner runner;
+  private final Storage storage;
+  private final List<Location> named = new ArrayList<>();
+
+  private record Planned(Job job, JobPlanner planner, RowSize size) {}
+
+  public TableWriter(
+      Database database,
+      Storage storage,
+      Location table,
+      Snapshot snapshot,
+      Transaction transaction) {
+    this.database = database;
+    this.storage = storage;
+    this.snapshot = snapshot;
+    this.transaction = transaction;
+    this.stored = new StoredRows(snapshot, table, transaction.metaColumns());
+    this.runner = new TaskRunner(database, snapshot);
+  }
+
+  /** Writes rows that are new to the table. */
+  public List<DataFile> writeNew(Job job) {
+    return write(List.of(job), StoredRows.Origin.NEW, transaction::newFile);
+  }
+
+  /** Moves the rows of the table's files to new ones. A bucket's file keeps its identity. */
+  public List<DataFile> rewrite(List<Job> jobs, List<DataFile> inputs) {
+    Map<Partition, DataFile> buckets = byBucket(inputs);
+    List<DataFile> written = new ArrayList<>();
+    for (int from = 0; from < jobs.size(); from += JOBS_AT_ONCE) {
+      written.addAll(
+          write(
+              jobs.subList(from, Math.min(jobs.size(), from + JOBS_AT_ONCE)),
+              StoredRows.Origin.TABLE,
+              partition ->
+                  buckets.containsKey(partition)
+                      ? transaction.successorOf(buckets.get(partition))
+                      : transaction.newFile(partition)));
+    }
+    return written;
+  }
+
+  static Map<Partition, DataFile> byBucket(List<DataFile> files) {
+    return files.stream()
+        .filter(file -> file.partition().bucket() != Partition.NO_BUCKET)
+        .collect(toMap(DataFile::partition, file -> file));
+  }
+
+  private List<DataFile> write(
+      List<Job> jobs, StoredRows.Origin origin, Function<Partition, Location> names) {
+    database.listener().progress("Planning", 0);
+    List<Planned> planned =
+        Parallel.map(
+            jobs.stream().filter(job -> job.source().rows() > 0).toList(),
+            database.resources().threads(),
+            job -> prepare(job, origin));
+    List<List<DataFile>> written = run(planned, names);
+    List<DataFile> kept = new ArrayList<>();
+    List<Planned> again = new ArrayList<>();
+    for (int i = 0; i < planned.size(); i++) {
+      Optional<Planned> corrected = corrected(planned.get(i), written.get(i));
+      if (corrected.isPresent()) {
+        again.add(corrected.get());
+        written.get(i).forEach(file -> storage.delete(file.location()));
+      } else {
+        kept.addAll(written.get(i));
+      }
+    }
+    run(again, names).forEach(kept::addAll);
+    planned.forEach(job -> job.planner().release());
+    return kept;
+  }
+
+  private Planned prepare(Job job, StoredRows.Origin origin) {
+    String rows = stored.rows(job.source(), origin);
+    long count = job.source().rows();
+    Census census =
+        job.partition()
+            .map(partition -> Census.ofOne(rows, partition, count))
+            .orElseGet(() -> census(rows, count));
+    JobPlanner planner = new JobPlanner(database, job, stored, origin, census, guess(job.source()));
+    return new Planned(job, planner, planner.measure());
+  }
+
+  private List<List<DataFile>> run(List<Planned> jobs, Function<Partition, Location> names) {
+    List<List<WriteTask>> tasks =
+        jobs.stream()
+            .map(job -> job.planner().plan(job.size(), partition -> track(names.apply(partition))))
+            .toList();
+    Map<Location, DataFile> files =
+        run(tasks.stream().flatMap(List::stream).toList()).stream()
+            .collect(toMap(DataFile::location, file -> file));
+    List<List<DataFile>> byJob = new ArrayList<>();
+    for (int i = 0; i < jobs.size(); i++) {
+      byJob.add(
+          tasks.get(i).stream()
+              .flatMap(task -> task.targets().stream())
+              .map(target -> files.get(target.location()))
+              .filter(Objects::nonNull)
+              .toList());
+      requireRows(byJob.get(i), jobs.get(i).job().source().rows());
+    }
+    return byJob;
+  }
+
+  /** The job with the row size that was seen, if the estimate was so far off that it matters. */
+  private static Optional<Planned> corrected(Planned job, List<DataFile> files) {
+    RowSize size = job.size();
+    double factor =
+        (FileSizes.bytes(files) - files.size() * size.overhead())
+            / (FileSizes.rows(files) * size.stored());
+    RowSize seen = size.scaled(factor);
+    return Math.abs(factor - 1) > SIZE_MISS
+            && !job.planner().fileCounts(seen).equals(job.planner().fileCounts(size))
+        ? Optional.of(new Planned(job.job(), job.planner(), seen))
+        : Optional.empty();
+  }
+
+  static void requireRows(List<DataFile> files, long expected) {
+    if (FileSizes.rows(files) != expected) {
+      throw new TarnException(
+          ErrorCode.TABLE_DAMAGED,
+          "expected to write "
+              + expected
+              + " rows but wrote "
+              + FileSizes.rows(files)
+              + ", so nothing was committed. Check whether the files that were read changed meanwhile.");
+    }
+  }
+
+  /** Deletes every file that this writer may have written. */
+  public void discard() {
+    named.forEach(storage::delete);
+  }
+
+  List<DataFile> run(List<WriteTask> tasks) {
+    return tasks.isEmpty() ? List.of() : runner.run(tasks);
+  }
+
+  Location successorOf(DataFile file) {
+    return track(transaction.successorOf(file));
+  }
+
+  Census census(String rows, long count) {
+    return Census.take(database, snapshot, stored, rows, count);
+  }
+
+  RowSize guess(Source source) {
+    return RowSize.guess(source, snapshot.shape().metaColumns().size());
+  }
+
+  StoredRows stored() {
+    return stored;
+  }
+
+  private Location track(Location location) {
+    named.add(location);
+    return location;
+  }
+}

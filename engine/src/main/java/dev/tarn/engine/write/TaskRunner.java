@@ -1,0 +1,139 @@
+package dev.tarn.engine.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Parallel;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.engine.write.WriteTask.Target;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape;
+import dev.tarn.format.FileShape.Trait;
+import dev.tarn.format.Snapshot;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+
+/** Runs write tasks in this process. */
+final class TaskRunner {
+  /** A routed task of more rows holds much of the memory and keeps every thread busy by itself. */
+  private static final long SOLO_ROWS = 500_000;
+
+  private final Database database;
+  private final FileShape shape;
+  private final FileStats stats;
+
+  TaskRunner(Database database, Snapshot snapshot) {
+    this.database = database;
+    this.shape = snapshot.shape();
+    this.stats = new FileStats(snapshot.definition().schema());
+  }
+
+  /** Returns the files in the order of their targets. A routed target with no rows gets no file. */
+  List<DataFile> run(List<WriteTask> tasks) {
+    // Otherwise a large write is flushed in instalments, each cell ending up in several files.
+    database.execute("SET GLOBAL partitioned_write_flush_threshold = 1000000000000");
+    Meter meter =
+        new Meter(database.listener(), "Writing", tasks.stream().mapToLong(WriteTask::rows).sum());
+    boolean solo = tasks.stream().anyMatch(task -> task.routed() && task.rows() > SOLO_ROWS);
+    int threads = database.resources().threads();
+    return Parallel.map(tasks, solo ? 1 : threads, task -> run(task, meter, solo ? threads : 1))
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private List<DataFile> run(WriteTask task, Meter meter, int threads) {
+    DoubleConsumer progress = meter.part(task.rows());
+    Path cells = database.newScratchPath("");
+    try {
+      Path destination = cells;
+      List<String> options = new ArrayList<>(task.options());
+      if (task.routed()) {
+        options.add("PARTITION_BY (" + WriteTask.CELL + ")");
+      } else {
+        destination = task.targets().get(0).location().toPath();
+        Files.createDirectories(requireNonNull(destination.getParent()));
+      }
+      database.execute(
+          "COPY ("
+              + task.query()
+              + ") TO "
+              + Sql.text(destination.toString())
+              + " ("
+              + String.join(", ", options)
+              + ")",
+          progress);
+      List<Optional<DataFile>> files =
+          Parallel.map(
+              task.targets(),
+              threads,
+              target ->
+                  finish(
+                      target,
+                      task.routed() ? pieces(cells, target) : List.of(target.location().toPath())));
+      progress.accept(1);
+      return files.stream().flatMap(Optional::stream).toList();
+    } catch (IOException e) {
+      throw TarnException.wrap(
+          ErrorCode.STORAGE_FAILED, "writing " + task.targets().get(0).location(), e);
+    } finally {
+      database.discard(cells);
+    }
+  }
+
+  private static List<Path> pieces(Path cells, Target target) {
+    return IntStream.range(target.firstCell(), target.endCell())
+        .mapToObj(cell -> Location.of(cells.resolve(WriteTask.CELL + "=" + cell)))
+        .flatMap(
+            folder ->
+                new Storage().list(folder).stream().map(name -> folder.resolve(name).toPath()))
+        .toList();
+  }
+
+  /** Joins the pieces, so that each cell is exactly a row group, and makes the file durable. */
+  private Optional<DataFile> finish(Target target, List<Path> pieces) {
+    if (pieces.isEmpty()) {
+      return Optional.empty();
+    }
+    Path path = target.location().toPath();
+    try {
+      Files.createDirectories(requireNonNull(path.getParent()));
+      Files.move(pieces.get(0), path);
+      try (FileChannel file =
+          FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+        Footer footer = Footer.read(file);
+        for (Path piece : pieces.subList(1, pieces.size())) {
+          footer.append(file, piece);
+          Files.delete(piece);
+        }
+        if (shape.has(Trait.BARE_INTEGERS)) {
+          footer.stripIntegerAnnotations();
+        }
+        footer.write(file);
+        file.force(false);
+        return Optional.of(
+            new DataFile(
+                target.location(),
+                footer.rows(),
+                file.size(),
+                target.partition(),
+                stats.of(database, path, footer),
+                DataFile.Pending.NONE));
+      }
+    } catch (IOException e) {
+      throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + path, e);
+    }
+  }
+}

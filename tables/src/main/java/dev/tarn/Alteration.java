@@ -1,0 +1,183 @@
+package dev.tarn;
+
+import dev.tarn.core.ByteSize;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Faults;
+import dev.tarn.core.Listener;
+import dev.tarn.layout.Layout;
+import dev.tarn.layout.LayoutRules;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.SortField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.layout.Transform;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import dev.tarn.schema.SchemaRules;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Changes to a table's layout, columns and properties, made in one commit. */
+public final class Alteration {
+  private final List<String> addPartitions = new ArrayList<>();
+  private final List<String> dropPartitions = new ArrayList<>();
+  private final List<String> addColumns = new ArrayList<>();
+  private final Map<String, String> properties = new LinkedHashMap<>();
+  private List<String> clusteredBy = List.of();
+  private List<String> zorderBy = List.of();
+  private List<String> sortOrder = List.of();
+  private Optional<ByteSize> targetFileSize = Optional.empty();
+  private boolean noClustering;
+
+  /** Adds a partition field, such as {@code day(ts)}, after any drops. Iceberg. */
+  public Alteration addPartition(String field) {
+    addPartitions.add(field);
+    return this;
+  }
+
+  /** Drops a partition field, given by its transform or its name. Iceberg. */
+  public Alteration dropPartition(String field) {
+    dropPartitions.add(field);
+    return this;
+  }
+
+  public Alteration clusteredBy(String... columns) {
+    clusteredBy = List.of(columns);
+    return this;
+  }
+
+  /** Replaces the z-order or sort order. */
+  public Alteration zorderBy(String... columns) {
+    zorderBy = List.of(columns);
+    return this;
+  }
+
+  /** Replaces the sort order or z-order. */
+  public Alteration sortOrder(String... fields) {
+    sortOrder = List.of(fields);
+    return this;
+  }
+
+  /** Removes the clustering, z-order or sort order. */
+  public Alteration noClustering() {
+    noClustering = true;
+    return this;
+  }
+
+  /** Adds nullable columns, such as {@code note string}. */
+  public Alteration addColumn(String column) {
+    addColumns.add(column);
+    return this;
+  }
+
+  public Alteration targetFileSize(ByteSize size) {
+    targetFileSize = Optional.of(size);
+    return this;
+  }
+
+  public Alteration property(String name, String value) {
+    properties.put(name, value);
+    return this;
+  }
+
+  TableDefinition applyTo(Handle table, TableDefinition before, Listener listener) {
+    Faults faults = new Faults();
+    boolean reorders = !(clusteredBy.isEmpty() && zorderBy.isEmpty() && sortOrder.isEmpty());
+    boolean repartitions = !(addPartitions.isEmpty() && dropPartitions.isEmpty());
+    if (!reorders
+        && !repartitions
+        && !noClustering
+        && addColumns.isEmpty()
+        && properties.isEmpty()
+        && targetFileSize.isEmpty()) {
+      faults.add("nothing to alter. Give a change, such as --add-column \"note string\".");
+    } else if (reorders && noClustering) {
+      faults.add(
+          "--no-clustering contradicts a new clustering, z-order or sort order. Keep one of them.");
+    }
+    Schema schema = before.schema().plus(newColumns(table, faults, listener));
+    SchemaRules.check(schema, faults);
+    LayoutRules rules = table.rules(schema, faults);
+    Layout layout = before.layout();
+    if (reorders || noClustering) {
+      layout =
+          layout
+              .withClusteredBy(clusteredBy)
+              .withZorderBy(zorderBy)
+              .withSortOrder(faults.parse(sortOrder, SortField::parse));
+    }
+    if (repartitions && rules.canRepartition()) {
+      layout = repartitioned(layout, schema, faults);
+    }
+    TableOptions.checkProperties(properties, faults);
+    Map<String, String> merged = new TreeMap<>(before.properties());
+    merged.putAll(properties);
+    TableDefinition next =
+        rules.resolve(
+            new TableDefinition(
+                schema,
+                layout,
+                before.key(),
+                before.eventTime(),
+                targetFileSize.or(before::targetFileSize),
+                merged));
+    if (faults.isEmpty()) {
+      faults.addAll(table.adapter().check(next, Optional.of(before)));
+    }
+    faults.throwIfAny(ErrorCode.INVALID_LAYOUT);
+    return next;
+  }
+
+  private List<Field> newColumns(Handle table, Faults faults, Listener listener) {
+    List<Field> fields =
+        faults.parse(addColumns, Schema::parse).stream()
+            .flatMap(added -> added.fields().stream())
+            .toList();
+    fields.stream()
+        .filter(field -> !field.nullable())
+        .forEach(
+            field ->
+                faults.add(
+                    "the new column "
+                        + Names.quote(field.name())
+                        + " is null in existing rows. Leave out 'not null'."));
+    return NewTable.storable(table.adapter(), new Schema(fields), listener).fields();
+  }
+
+  private Layout repartitioned(Layout layout, Schema schema, Faults faults) {
+    List<PartitionField> fields = new ArrayList<>(layout.partitions());
+    for (String text : dropPartitions) {
+      if (!fields.removeIf(field -> field.name().equalsIgnoreCase(Names.unquote(text)))) {
+        for (PartitionField dropped : faults.parse(List.of(text), PartitionField::parse)) {
+          if (!fields.removeIf(field -> field.call().equalsIgnoreCase(dropped.call()))) {
+            faults.add(
+                "the table is not partitioned by "
+                    + dropped.call()
+                    + ". Its partition fields are: "
+                    + (layout.partitions().isEmpty() ? "none" : layout.partitions())
+                    + ".");
+          }
+        }
+      }
+    }
+    for (PartitionField added : faults.parse(addPartitions, PartitionField::parse)) {
+      if (added.transform() instanceof Transform.AlwaysNull) {
+        faults.add(
+            "adding "
+                + added.call()
+                + " would partition nothing. To stop using a field, use --drop-partition.");
+      }
+      fields.add(added);
+    }
+    boolean plain =
+        !layout.partitionKey().isEmpty()
+            && fields.stream().allMatch(field -> field.isIdentity() && !field.isAliased());
+    return layout
+        .withPartitionKey(plain ? fields.stream().map(PartitionField::column).toList() : List.of())
+        .withPartitionedBy(plain ? List.of() : fields);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.tarn;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Ordering;
+import dev.tarn.plan.BoundsOverlap;
+import dev.tarn.plan.FileSizes;
+import dev.tarn.schema.ColumnPath;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How well a table's files follow its layout, estimated from metadata alone.
+ *
+ * @param oldLayoutFiles files written under an earlier partitioning
+ * @param filesWithDeletes files with delete files, a deletion vector or Hudi log files
+ * @param filesAfterOptimize about how many files a full rewrite would leave
+ */
+public record Health(
+    int partitions,
+    int smallFiles,
+    int oldLayoutFiles,
+    int filesWithDeletes,
+    long deletedRows,
+    int filesAfterOptimize,
+    List<Overlap> overlap) {
+  /**
+   * The share of a partition's rows that an equality filter on a layout column opens.
+   *
+   * @param shareAfterOptimize what a full rewrite would give, if the columns are independent
+   */
+  public record Overlap(String column, double share, double shareAfterOptimize) {}
+
+  static Health of(Snapshot snapshot) {
+    List<DataFile> files = snapshot.files();
+    FileSizes sizes = RewritePlanner.sizes(snapshot, Optional.empty());
+    Collection<List<DataFile>> partitions =
+        files.stream().collect(groupingBy(DataFile::partition)).values();
+    Ordering ordering = snapshot.definition().layout().ordering();
+    // Later columns of a sort only order the rows within one value of the first.
+    List<String> columns =
+        ordering instanceof Ordering.Sorted ? ordering.columns().subList(0, 1) : ordering.columns();
+    double rows = Math.max(1, FileSizes.rows(files));
+    List<Overlap> overlap = new ArrayList<>();
+    for (String column : columns) {
+      double now = 0;
+      double after = 0;
+      for (List<DataFile> partition : partitions) {
+        double weight = FileSizes.rows(partition) / rows;
+        now += weight * BoundsOverlap.share(partition, ColumnPath.of(column));
+        after += weight * Math.pow(sizes.count(FileSizes.bytes(partition)), -1.0 / columns.size());
+      }
+      overlap.add(new Overlap(column, now, after));
+    }
+    return new Health(
+        partitions.size(),
+        partitions.stream().mapToInt(partition -> sizes.mergeable(partition).size()).sum(),
+        (int) files.stream().filter(file -> RewritePlanner.hasOldLayout(snapshot, file)).count(),
+        (int) files.stream().filter(file -> !file.pending().isEmpty()).count(),
+        files.stream().mapToLong(file -> file.pending().deletedRows()).sum(),
+        partitions.stream().mapToInt(partition -> sizes.count(FileSizes.bytes(partition))).sum(),
+        overlap);
+  }
+}

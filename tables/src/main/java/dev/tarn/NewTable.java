@@ -1,0 +1,123 @@
+package dev.tarn;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Faults;
+import dev.tarn.core.Format;
+import dev.tarn.core.Listener;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.TableFormat;
+import dev.tarn.layout.LayoutRules;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import dev.tarn.schema.SchemaRules;
+import dev.tarn.storage.Storage;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks and starts a table that does not exist yet. */
+final class NewTable {
+  private NewTable() {}
+
+  static Handle createEmpty(Tarn tarn, Location location, Schema columns, TableOptions options) {
+    Format format = options.format.orElse(Format.ICEBERG);
+    TableFormat adapter = Formats.adapter(tarn.storage(), format);
+    requireAbsent(tarn.storage(), location);
+    requireEmptyFolder(tarn.storage(), location);
+    TableDefinition definition =
+        define(format, adapter, storable(adapter, columns, tarn.listener()), options);
+    Handle table =
+        start(tarn.storage(), location, format, definition).orElseThrow(() -> exists(location));
+    Snapshot unborn = table.store().current();
+    // Some formats write an empty table at once, and the others with its first commit.
+    if (!adapter.holdsTable(location)) {
+      new Commits(tarn.storage(), table)
+          .loop(
+              newest -> {
+                requireAbsent(tarn.storage(), location);
+                return table.store().alter(newest, unborn.definition());
+              });
+    }
+    return table;
+  }
+
+  /** Applies every rule, and resolves the options' column names. */
+  static TableDefinition define(
+      Format format, TableFormat adapter, Schema schema, TableOptions options) {
+    Faults faults = new Faults();
+    SchemaRules.check(schema, faults);
+    faults.throwIfAny(ErrorCode.INVALID_SCHEMA);
+    LayoutRules rules = new LayoutRules(format, schema, adapter::storableName, faults);
+    TableDefinition definition = rules.resolve(options.asked(schema, faults));
+    rules.checkDerivedColumns(definition.layout());
+    if (faults.isEmpty()) {
+      faults.addAll(adapter.check(definition, Optional.empty()));
+    }
+    faults.throwIfAny(ErrorCode.INVALID_LAYOUT);
+    return definition;
+  }
+
+  /** Empty when another process has made the table first. */
+  static Optional<Handle> start(
+      Storage storage, Location location, Format format, TableDefinition definition) {
+    TableFormat adapter = Formats.adapter(storage, format);
+    return new Writers(storage, location)
+        .inTurn(
+            () ->
+                Formats.detect(storage, location).isPresent()
+                    ? Optional.empty()
+                    : Optional.of(
+                        new Handle(
+                            location, format, adapter, adapter.create(location, definition))));
+  }
+
+  /** Columns under the names and types that a format gives them. */
+  static Schema storable(TableFormat adapter, Schema columns, Listener listener) {
+    return columns.map(
+        field -> {
+          String name = adapter.storableName(field.name());
+          if (!name.equals(field.name())) {
+            listener.notice(
+                "The column "
+                    + Names.quote(field.name())
+                    + " is named "
+                    + name
+                    + " in the table, as the format cannot store its name.");
+          }
+          return field
+              .renamed(name)
+              .withType(
+                  field.type().isScalar() ? adapter.storableType(field.type()) : field.type());
+        });
+  }
+
+  /** Vacuum takes a table's folder for the table's own, so it must not hold anything else. */
+  static void requireEmptyFolder(Storage storage, Location location) {
+    List<String> names = storage.list(location);
+    boolean foreign =
+        !names.contains(Writers.FOLDER) && names.stream().anyMatch(name -> !name.startsWith("."));
+    if (foreign || Files.isRegularFile(location.toPath())) {
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          location
+              + " is not a table, and is not an empty folder. Give a new or empty folder for the table, before the input files.");
+    }
+  }
+
+  private static void requireAbsent(Storage storage, Location location) {
+    if (Formats.detect(storage, location).isPresent()) {
+      throw exists(location);
+    }
+  }
+
+  private static TarnException exists(Location location) {
+    return new TarnException(
+        ErrorCode.TABLE_EXISTS,
+        "there is a table at "
+            + location
+            + " already. Use 'tarn load' or 'tarn alter' on it, or give another path.");
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tarn;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.tarn.core.ByteSize;
+import dev.tarn.core.Location;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.write.Survey;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Ordering;
+import dev.tarn.plan.FileSizes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Chooses which files an optimize rewrites, and groups them into commits. */
+final class RewritePlanner {
+  /** Files that are rewritten together; of one partition, unless they have an earlier layout. */
+  record Group(List<DataFile> files, Optional<Partition> partition, boolean whole) {
+    long bytes() {
+      return FileSizes.bytes(files);
+    }
+  }
+
+  private final Database database;
+  private final Snapshot snapshot;
+  private final Ordering ordering;
+  private final FileSizes sizes;
+  private final long commitBytes;
+
+  RewritePlanner(
+      Database database, Snapshot snapshot, Ordering ordering, FileSizes sizes, long commitBytes) {
+    this.database = database;
+    this.snapshot = snapshot;
+    this.ordering = ordering;
+    this.sizes = sizes;
+    this.commitBytes = commitBytes;
+  }
+
+  /** A bucket is one file, however large it grows. */
+  static FileSizes sizes(Snapshot snapshot, Optional<ByteSize> asked) {
+    return snapshot.buckets().isPresent()
+        ? new FileSizes(Long.MAX_VALUE)
+        : FileSizes.of(asked.orElse(snapshot.definition().fileSize()));
+  }
+
+  static boolean hasOldLayout(Snapshot snapshot, DataFile file) {
+    return !file.partition().fields().equals(snapshot.partitionFields());
+  }
+
+  List<Group> everything(List<DataFile> files) {
+    return groups(files, partitions -> partitions);
+  }
+
+  List<Group> needed(List<DataFile> files) {
+    return groups(
+        files,
+        partitions ->
+            ordering instanceof Ordering.AsArrived
+                ? partitions.stream()
+                    .map(partition -> due(partition, sizes.mergeable(partition)))
+                    .toList()
+                : overlapping(partitions));
+  }
+
+  private List<Group> groups(List<DataFile> files, UnaryOperator<List<List<DataFile>>> choose) {
+    List<Group> groups = new ArrayList<>();
+    chunks(files.stream().filter(file -> hasOldLayout(snapshot, file)).toList())
+        .forEach(chunk -> groups.add(new Group(chunk, Optional.empty(), false)));
+    List<List<DataFile>> partitions =
+        List.copyOf(
+            files.stream()
+                .filter(file -> !hasOldLayout(snapshot, file))
+                .filter(
+                    file ->
+                        snapshot.buckets().isEmpty()
+                            || file.rows() > 0
+                            || !file.pending().isEmpty())
+                .collect(groupingBy(DataFile::partition, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    List<List<DataFile>> chosen = choose.apply(partitions);
+    for (int i = 0; i < partitions.size(); i++) {
+      List<DataFile> some = chosen.get(i);
+      // Ordered files must be planned together not to overlap; packed ones can go in any chunks.
+      for (List<DataFile> chunk :
+          ordering instanceof Ordering.AsArrived
+              ? chunks(some)
+              : some.isEmpty() ? List.<List<DataFile>>of() : List.of(some)) {
+        groups.add(
+            new Group(
+                chunk,
+                Optional.of(chunk.get(0).partition()),
+                some.size() == partitions.get(i).size()));
+      }
+    }
+    return groups;
+  }
+
+  private List<DataFile> due(List<DataFile> partition, List<DataFile> small) {
+    Set<Location> merged = small.stream().map(DataFile::location).collect(toSet());
+    return partition.stream()
+        .filter(
+            file ->
+                merged.contains(file.location())
+                    || sizes.isLarge(file)
+                    || !file.pending().isEmpty())
+        .toList();
+  }
+
+  private List<List<DataFile>> overlapping(List<List<DataFile>> partitions) {
+    List<List<DataFile>> chosen = new ArrayList<>();
+    for (List<List<DataFile>> batch : pack(partitions, List::size, Survey.MAX_FILES)) {
+      List<List<DataFile>> due =
+          batch.stream()
+              .map(partition -> due(partition, sizes.mergeableInTiers(partition)))
+              .toList();
+      List<DataFile> open =
+          IntStream.range(0, batch.size())
+              .filter(i -> due.get(i).size() < batch.get(i).size())
+              .mapToObj(batch::get)
+              .flatMap(List::stream)
+              .toList();
+      Survey survey = open.isEmpty() ? null : new Survey(database, snapshot, open, ordering, sizes);
+      for (int i = 0; i < batch.size(); i++) {
+        chosen.add(
+            survey == null || due.get(i).size() == batch.get(i).size()
+                ? due.get(i)
+                : survey.select(batch.get(i), due.get(i), sizes));
+      }
+    }
+    return chosen;
+  }
+
+  /** Even runs of files, each of about one commit. */
+  private List<List<DataFile>> chunks(List<DataFile> files) {
+    double total = FileSizes.bytes(files);
+    long count = Math.max(1, Math.round(total / Math.max(commitBytes, sizes.target())));
+    Map<Long, List<DataFile>> chunks = new TreeMap<>();
+    long before = 0;
+    for (DataFile file : files) {
+      chunks
+          .computeIfAbsent((long) (before / (total + 1) * count), unseen -> new ArrayList<>())
+          .add(file);
+      before += file.bytes();
+    }
+    return List.copyOf(chunks.values());
+  }
+
+  List<List<Group>> commits(List<Group> groups) {
+    return pack(groups, Group::bytes, commitBytes);
+  }
+
+  private static <T> List<List<T>> pack(List<T> items, ToLongFunction<T> weight, long limit) {
+    List<List<T>> batches = new ArrayList<>();
+    long filled = 0;
+    for (T item : items) {
+      if (batches.isEmpty() || filled + weight.applyAsLong(item) > limit) {
+        batches.add(new ArrayList<>());
+        filled = 0;
+      }
+      batches.get(batches.size() - 1).add(item);
+      filled += weight.applyAsLong(item);
+    }
+    return batches;
+  }
+}
