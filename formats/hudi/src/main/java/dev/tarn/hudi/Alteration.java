@@ -1,22 +1,25 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
 import dev.tarn.format.CommitOutcome;
+import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Field;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.layout.TableDefinition;
 
 /** Changes a table's definition: its columns by an empty commit, the rest in its properties. */
 final class Alteration {
   private Alteration() {}
 
-  static CommitOutcome apply(WriteLock lock, HudiSnapshot base, TableDefinition next) throws IOException {
+  static CommitOutcome apply(WriteLock lock, HudiSnapshot base, TableDefinition next)
+      throws IOException {
     TableDefinition before = base.definition();
     // The definition that made the table lacks the columns that its time transforms added.
     List<Field> columns = new ArrayList<>(next.schema().fields());
-    before.schema().fields().stream().filter(column -> next.schema().find(column.name()).isEmpty()).forEach(columns::add);
+    before.schema().fields().stream()
+        .filter(column -> next.schema().find(column.name()).isEmpty())
+        .forEach(columns::add);
     TableConfig config = Definitions.altered(lock.config(), before, next);
     CommitOutcome outcome = new CommitOutcome.Landed(base.version());
     boolean committed = !columns.equals(before.schema().fields());
@@ -25,10 +28,15 @@ final class Alteration {
     }
     // The columns come first, as a z-order may name a new one.
     try {
-      if (committed && config.hasIndex(MetadataTable.COLUMN_STATS) && !config.get(TableConfig.INDEX_DEFINITIONS).isEmpty()) {
+      if (committed
+          && config.hasIndex(MetadataTable.COLUMN_STATS)
+          && !config.get(TableConfig.INDEX_DEFINITIONS).isEmpty()) {
         // Only a new column can join the index: old files have no entry for it, and no value.
         StatsIndex.read(lock.table(), config)
-            .plus(StatsIndex.wanted(next).stream().filter(name -> before.schema().find(name).isEmpty()).toList())
+            .plus(
+                StatsIndex.wanted(next).stream()
+                    .filter(name -> before.schema().find(name).isEmpty())
+                    .toList())
             .write(lock.table(), config);
       }
       if (!config.equals(lock.config())) {

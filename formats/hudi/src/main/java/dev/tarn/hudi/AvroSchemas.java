@@ -1,12 +1,11 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import dev.tarn.schema.DataType;
-import dev.tarn.schema.Field;
-import java.util.List;
-
 import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Field;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -38,7 +37,8 @@ final class AvroSchemas {
 
   /** A new table's schema, named as Spark names it. */
   static Schema create(String table, List<Field> columns) {
-    return evolve(Schema.createRecord(table + "_record", null, "hoodie." + table, false, List.of()), columns);
+    return evolve(
+        Schema.createRecord(table + "_record", null, "hoodie." + table, false, List.of()), columns);
   }
 
   /** The schema with other columns. Those that stay the same keep their comments and defaults. */
@@ -55,12 +55,16 @@ final class AvroSchemas {
   }
 
   private static Schema withFields(Schema record, List<Schema.Field> fields) {
-    return Schema.createRecord(record.getName(), record.getDoc(), record.getNamespace(), false, fields);
+    return Schema.createRecord(
+        record.getName(), record.getDoc(), record.getNamespace(), false, fields);
   }
 
   private static Schema.Field avroField(Field field, String namespace) {
     return new Schema.Field(
-        field.name(), avro(field, namespace), null, field.nullable() ? JsonProperties.NULL_VALUE : null);
+        field.name(),
+        avro(field, namespace),
+        null,
+        field.nullable() ? JsonProperties.NULL_VALUE : null);
   }
 
   private static Schema avro(Field field, String namespace) {
@@ -69,7 +73,10 @@ final class AvroSchemas {
     if (field.type() instanceof DataType.Struct struct) {
       type =
           Schema.createRecord(
-              field.name(), null, namespace, false,
+              field.name(),
+              null,
+              namespace,
+              false,
               struct.fields().stream().map(child -> avroField(child, inner)).toList());
     } else if (field.type() instanceof DataType.ListOf list) {
       type = Schema.createArray(avro(list.element().renamed(field.name()), namespace));
@@ -96,8 +103,10 @@ final class AvroSchemas {
       case STRING -> Schema.create(Schema.Type.STRING);
       case BINARY -> Schema.create(Schema.Type.BYTES);
       case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
-      case TIMESTAMP -> LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
-      case TIMESTAMPTZ -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case TIMESTAMP ->
+          LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case TIMESTAMPTZ ->
+          LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
     };
   }
 
@@ -106,7 +115,9 @@ final class AvroSchemas {
   }
 
   private static List<Field> fields(Schema record, int depth) {
-    return record.getFields().stream().map(field -> field(field.name(), field.schema(), depth)).toList();
+    return record.getFields().stream()
+        .map(field -> field(field.name(), field.schema(), depth))
+        .toList();
   }
 
   private static Field field(String name, Schema avro, int depth) {
@@ -114,7 +125,10 @@ final class AvroSchemas {
         avro.isUnion()
             ? avro.getTypes().stream().filter(type -> type.getType() != Schema.Type.NULL).toList()
             : List.of(avro);
-    Field field = Field.of(name, branches.size() == 1 ? type(branches.get(0), depth) : new DataType.Foreign("union"));
+    Field field =
+        Field.of(
+            name,
+            branches.size() == 1 ? type(branches.get(0), depth) : new DataType.Foreign("union"));
     return avro.isNullable() ? field : field.required();
   }
 
@@ -143,7 +157,8 @@ final class AvroSchemas {
       case "array" -> new DataType.ListOf(field("element", avro.getElementType(), depth + 1));
       case "map" ->
           new DataType.MapOf(
-              Field.of("key", Primitive.STRING).required(), field("value", avro.getValueType(), depth + 1));
+              Field.of("key", Primitive.STRING).required(),
+              field("value", avro.getValueType(), depth + 1));
       default -> new DataType.Foreign(name == null ? avro.getType().getName() : name);
     };
   }

@@ -1,13 +1,14 @@
 package dev.tarn.hudi;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.tarn.core.Location;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.tarn.storage.ProcessLock;
 import static java.util.Objects.requireNonNull;
+
+import dev.tarn.core.Location;
+import dev.tarn.storage.ProcessLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A Tarn writer's hold on one pending instant. Its lock file shows that the instant is Tarn's, and
@@ -38,7 +39,8 @@ final class Claim implements AutoCloseable {
 
   /** Empty while another writer holds it. Only for the holder of the table's write lock. */
   static Optional<Claim> tryTake(TableFolder table, String instant) {
-    return ProcessLock.tryAcquire(lockFile(table, instant)).map(lock -> new Claim(table, instant, lock));
+    return ProcessLock.tryAcquire(lockFile(table, instant))
+        .map(lock -> new Claim(table, instant, lock));
   }
 
   private static Location lockFile(TableFolder table, String instant) {

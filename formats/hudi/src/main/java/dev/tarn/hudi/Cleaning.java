@@ -1,16 +1,15 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import dev.tarn.format.CommitOutcome;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
 import dev.tarn.core.Location;
+import dev.tarn.core.TimelineEntry.State;
+import dev.tarn.format.CommitOutcome;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-
-import dev.tarn.core.TimelineEntry.State;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.avro.model.HoodieActionInstant;
 import org.apache.hudi.avro.model.HoodieCleanFileInfo;
@@ -35,15 +34,25 @@ final class Cleaning {
    *
    * @param retained replacements requested before this may be archived from now on
    */
-  static byte[] plan(TableFolder table, List<StoredFile> files, Event oldestKept, Event retained, Event newest) throws IOException {
+  static byte[] plan(
+      TableFolder table, List<StoredFile> files, Event oldestKept, Event retained, Event newest)
+      throws IOException {
     Map<String, List<HoodieCleanFileInfo>> paths = new HashMap<>();
     for (StoredFile file : files) {
-      paths.computeIfAbsent(file.partition(), partition -> new ArrayList<>()).add(new HoodieCleanFileInfo("file:" + file.in(table).path(), false));
+      paths
+          .computeIfAbsent(file.partition(), partition -> new ArrayList<>())
+          .add(new HoodieCleanFileInfo("file:" + file.in(table).path(), false));
     }
     return CommitBody.bytes(
         new HoodieCleanerPlan(
             new HoodieActionInstant(retained.time(), retained.action(), retained.state().name()),
-            newest.time(), POLICY, Map.of(), VERSION, paths, List.of(), Map.of(KEPT_SINCE, oldestKept.completed())));
+            newest.time(),
+            POLICY,
+            Map.of(),
+            VERSION,
+            paths,
+            List.of(),
+            Map.of(KEPT_SINCE, oldestKept.completed())));
   }
 
   /** Carries out a pending clean from its plan. */
@@ -53,34 +62,55 @@ final class Cleaning {
     if (clean.state() == State.REQUESTED) {
       lock.timeline().publish(clean.in(State.INFLIGHT), request);
     }
-    HoodieCleanerPlan plan = TimelineMetadataUtils.deserializeAvroMetadata(new ByteArrayInputStream(request), HoodieCleanerPlan.class);
+    HoodieCleanerPlan plan =
+        TimelineMetadataUtils.deserializeAvroMetadata(
+            new ByteArrayInputStream(request), HoodieCleanerPlan.class);
     List<StoredFile> files = new ArrayList<>();
     Map<String, HoodieCleanPartitionMetadata> deleted = new HashMap<>();
     plan.getFilePathsToBeDeletedPerPartition()
         .forEach(
             (partition, paths) -> {
               // Only the name is taken from the plan, in case the table has moved since.
-              List<FileName> names = paths.stream().map(path -> FileName.of(Location.parse(path.getFilePath()))).toList();
+              List<FileName> names =
+                  paths.stream()
+                      .map(path -> FileName.of(Location.parse(path.getFilePath())))
+                      .toList();
               names.forEach(name -> files.add(new StoredFile(partition, name, 0)));
               List<String> texts = names.stream().map(FileName::text).toList();
-              deleted.put(partition, new HoodieCleanPartitionMetadata(partition, POLICY, texts, texts, List.of(), false));
+              deleted.put(
+                  partition,
+                  new HoodieCleanPartitionMetadata(
+                      partition, POLICY, texts, texts, List.of(), false));
             });
     files.forEach(file -> table.storage().delete(file.in(table)));
     byte[] body =
         CommitBody.bytes(
             new HoodieCleanMetadata(
-                clean.time(), 0L, files.size(), plan.getEarliestInstantToRetain().getTimestamp(),
-                plan.getLastCompletedCommitTimestamp(), deleted, VERSION, Map.of(), plan.getExtraMetadata()));
+                clean.time(),
+                0L,
+                files.size(),
+                plan.getEarliestInstantToRetain().getTimestamp(),
+                plan.getLastCompletedCommitTimestamp(),
+                deleted,
+                VERSION,
+                Map.of(),
+                plan.getExtraMetadata()));
     return lock.complete(claim, clean, entries(lock, files), body);
   }
 
-  private static Map<String, List<HoodieMetadataRecord>> entries(WriteLock lock, List<StoredFile> files) throws IOException {
+  private static Map<String, List<HoodieMetadataRecord>> entries(
+      WriteLock lock, List<StoredFile> files) throws IOException {
     Timeline timeline = lock.timeline();
-    HudiSnapshot current = new HudiSnapshot(lock.table(), lock.config(), new Cut(timeline, timeline.newestCommit()));
-    List<String> columns = StatsIndex.read(lock.table(), lock.config()).plus(StatsIndex.of(current.definition()).columns()).columns();
+    HudiSnapshot current =
+        new HudiSnapshot(lock.table(), lock.config(), new Cut(timeline, timeline.newestCommit()));
+    List<String> columns =
+        StatsIndex.read(lock.table(), lock.config())
+            .plus(StatsIndex.of(current.definition()).columns())
+            .columns();
     return Map.of(
         MetadataTable.FILES, MetadataTable.fileRecords(files, true),
-        MetadataTable.COLUMN_STATS, files.stream().flatMap(file -> StatsRecords.forget(file, columns).stream()).toList());
+        MetadataTable.COLUMN_STATS,
+            files.stream().flatMap(file -> StatsRecords.forget(file, columns).stream()).toList());
   }
 
   /** The commits whose versions still have all their files, in the order of completion. */
@@ -91,14 +121,17 @@ final class Cleaning {
     for (int i = events.size() - 1; i >= 0; i--) {
       Event clean = events.get(i);
       // A clean removes nothing from the versions that came after it.
-      if (clean.action().equals(Event.CLEAN) && oldest < commits.size() && clean.completed().compareTo(commits.get(oldest).completed()) > 0) {
+      if (clean.action().equals(Event.CLEAN)
+          && oldest < commits.size()
+          && clean.completed().compareTo(commits.get(oldest).completed()) > 0) {
         oldest = Math.max(oldest, oldestKept(timeline, commits, clean));
       }
     }
     return commits.subList(oldest, commits.size());
   }
 
-  private static int oldestKept(Timeline timeline, List<Event> commits, Event clean) throws IOException {
+  private static int oldestKept(Timeline timeline, List<Event> commits, Event clean)
+      throws IOException {
     byte[] body = timeline.body(clean.isCompleted() ? clean : clean.in(State.REQUESTED));
     String since = "";
     String retained = "";

@@ -1,25 +1,25 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.HashMap;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What Tarn needs from the body of a timeline file: JSON up to table version 7, Avro after it.
@@ -29,7 +29,10 @@ import org.apache.avro.generic.GenericRecord;
  * @param replaced the ids of the file groups that were replaced, by partition
  */
 record CommitBody(
-    String operation, Map<String, String> extra, List<String> written, Map<String, List<String>> replaced) {
+    String operation,
+    Map<String, String> extra,
+    List<String> written,
+    Map<String, List<String>> replaced) {
   static final String SCHEMA = "schema";
   static final String BATCH_ID = "tarn.batch-id";
 
@@ -39,20 +42,25 @@ record CommitBody(
       root = body[0] == '{' ? new ObjectMapper().readValue(body, Map.class) : record(body);
     }
     Map<String, String> extra = new HashMap<>();
-    entries(root, "extraMetadata").forEach((key, value) -> extra.put(key.toString(), Objects.toString(value, "")));
+    entries(root, "extraMetadata")
+        .forEach((key, value) -> extra.put(key.toString(), Objects.toString(value, "")));
     List<String> written = new ArrayList<>();
     for (Object stats : entries(root, "partitionToWriteStats").values()) {
       ((List<?>) stats).forEach(stat -> written.add(String.valueOf(field(stat, "fileId"))));
     }
     Map<String, List<String>> replaced = new HashMap<>();
     entries(root, "partitionToReplaceFileIds")
-        .forEach((partition, ids) -> replaced.put(partition.toString(), ((List<?>) ids).stream().map(Object::toString).toList()));
+        .forEach(
+            (partition, ids) ->
+                replaced.put(
+                    partition.toString(), ((List<?>) ids).stream().map(Object::toString).toList()));
     return new CommitBody(String.valueOf(field(root, "operationType")), extra, written, replaced);
   }
 
   /** Whether the body carries a batch id. Most bodies are ruled out without being parsed. */
   static boolean hasBatch(byte[] body, String batchId) throws IOException {
-    return new String(body, UTF_8).contains(batchId) && batchId.equals(parse(body).extra().get(BATCH_ID));
+    return new String(body, UTF_8).contains(batchId)
+        && batchId.equals(parse(body).extra().get(BATCH_ID));
   }
 
   /** Table services repeat the schema that they started with, which may be out of date. */
@@ -74,7 +82,8 @@ record CommitBody(
   static byte[] bytes(GenericRecord record) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataFileWriter<GenericRecord> out =
-        new DataFileWriter<>(new GenericDatumWriter<GenericRecord>(record.getSchema(), GenericData.get()))) {
+        new DataFileWriter<>(
+            new GenericDatumWriter<GenericRecord>(record.getSchema(), GenericData.get()))) {
       // Drawing the default marker would start the JDK's security providers.
       byte[] marker = new byte[16];
       ThreadLocalRandom.current().nextBytes(marker);

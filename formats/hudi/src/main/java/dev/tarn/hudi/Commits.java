@@ -1,13 +1,13 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import dev.tarn.format.DataFile;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.layout.Ordering;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.tarn.format.DataFile;
+import dev.tarn.layout.Ordering;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.hudi.avro.model.HoodieClusteringGroup;
 import org.apache.hudi.avro.model.HoodieClusteringPlan;
 import org.apache.hudi.avro.model.HoodieClusteringStrategy;
@@ -29,9 +29,17 @@ final class Commits {
     // Readers take these counters as plain numbers, and fail on a null.
     for (String counter :
         List.of(
-            "numDeletes", "numUpdateWrites", "numInserts", "totalWriteErrors", "totalLogRecords", "totalLogBlocks",
-            "totalUpdatedRecordsCompacted", "totalCorruptLogBlock", "totalRollbackBlocks",
-            "totalLogFilesCompacted", "totalLogSizeCompacted")) {
+            "numDeletes",
+            "numUpdateWrites",
+            "numInserts",
+            "totalWriteErrors",
+            "totalLogRecords",
+            "totalLogBlocks",
+            "totalUpdatedRecordsCompacted",
+            "totalCorruptLogBlock",
+            "totalRollbackBlocks",
+            "totalLogFilesCompacted",
+            "totalLogSizeCompacted")) {
       stat.put(counter, 0L);
     }
     stat.setFileId(file.name().group());
@@ -44,13 +52,21 @@ final class Commits {
     return stat;
   }
 
-  static byte[] body(String operation, List<HoodieWriteStat> written, Map<String, String> extra) throws IOException {
-    return CommitBody.bytes(new HoodieCommitMetadata(byPartition(written), false, extra, 1, operation));
+  static byte[] body(String operation, List<HoodieWriteStat> written, Map<String, String> extra)
+      throws IOException {
+    return CommitBody.bytes(
+        new HoodieCommitMetadata(byPartition(written), false, extra, 1, operation));
   }
 
-  static byte[] replacement(String operation, List<HoodieWriteStat> written, Map<String, String> extra, Map<String, List<String>> replaced)
+  static byte[] replacement(
+      String operation,
+      List<HoodieWriteStat> written,
+      Map<String, String> extra,
+      Map<String, List<String>> replaced)
       throws IOException {
-    return CommitBody.bytes(new HoodieReplaceCommitMetadata(byPartition(written), false, extra, 1, operation, replaced));
+    return CommitBody.bytes(
+        new HoodieReplaceCommitMetadata(
+            byPartition(written), false, extra, 1, operation, replaced));
   }
 
   /** The request of a replacement that no other engine should take up. */
@@ -59,19 +75,30 @@ final class Commits {
   }
 
   /** The request by which some of Hudi's readers tell clustering from an overwrite. */
-  static byte[] clusteringRequest(TableFolder table, List<DataFile> inputs, int outputs, Ordering ordering) throws IOException {
+  static byte[] clusteringRequest(
+      TableFolder table, List<DataFile> inputs, int outputs, Ordering ordering) throws IOException {
     List<HoodieSliceInfo> slices = new ArrayList<>();
     for (DataFile file : inputs) {
       FileName name = FileName.of(file.location());
-      slices.add(new HoodieSliceInfo(name.isLog() ? "" : file.location().path(), List.of(), name.group(), table.partitionOf(file.location()), "", 1));
+      slices.add(
+          new HoodieSliceInfo(
+              name.isLog() ? "" : file.location().path(),
+              List.of(),
+              name.group(),
+              table.partitionOf(file.location()),
+              "",
+              1));
     }
     HoodieClusteringStrategy strategy =
         new HoodieClusteringStrategy(
             "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy",
-            ordering.columns().isEmpty() ? Map.of() : Map.of(TableConfig.CLUSTER_COLUMNS, String.join(",", ordering.columns())),
+            ordering.columns().isEmpty()
+                ? Map.of()
+                : Map.of(TableConfig.CLUSTER_COLUMNS, String.join(",", ordering.columns())),
             1);
     HoodieClusteringGroup group = new HoodieClusteringGroup(slices, Map.of(), outputs, Map.of(), 1);
-    HoodieClusteringPlan plan = new HoodieClusteringPlan(List.of(group), strategy, Map.of(), 1, true, List.of());
+    HoodieClusteringPlan plan =
+        new HoodieClusteringPlan(List.of(group), strategy, Map.of(), 1, true, List.of());
     return CommitBody.bytes(new HoodieRequestedReplaceMetadata("CLUSTER", plan, Map.of(), 1));
   }
 

@@ -1,16 +1,17 @@
 package dev.tarn.hudi;
 
+import static java.util.stream.Collectors.toMap;
+
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.stream.Collectors.toMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The commits that make up one version: those that completed no later than it. Hudi's own views go
@@ -43,7 +44,10 @@ final class Cut {
     }
     // Archiving can pass over a savepoint, so a saved commit does not show where it stopped.
     this.start =
-        all.stream().map(Event::time).filter(time -> !saved.contains(time)).min(String::compareTo)
+        all.stream()
+            .map(Event::time)
+            .filter(time -> !saved.contains(time))
+            .min(String::compareTo)
             .or(() -> saved.stream().min(String::compareTo))
             .orElse("");
   }
@@ -71,8 +75,11 @@ final class Cut {
     Map<String, List<StoredFile>> groups = new HashMap<>();
     for (StoredFile file : files) {
       // Before version 8 a log file may be named for a compaction that is still pending.
-      if (includes(file.name().instant()) || (file.name().isLog() && !logsNameTheirCommit && isCompacting(file))) {
-        groups.computeIfAbsent(file.partition() + "/" + file.name().group(), id -> new ArrayList<>()).add(file);
+      if (includes(file.name().instant())
+          || (file.name().isLog() && !logsNameTheirCommit && isCompacting(file))) {
+        groups
+            .computeIfAbsent(file.partition() + "/" + file.name().group(), id -> new ArrayList<>())
+            .add(file);
       }
     }
     for (Event commit : commits) {
@@ -97,7 +104,8 @@ final class Cut {
 
   private Slice slice(List<StoredFile> group, boolean logsNameTheirCommit) {
     Comparator<StoredFile> byAge =
-        Comparator.comparing((StoredFile file) -> file.name().instant()).thenComparing(file -> file.name().text());
+        Comparator.comparing((StoredFile file) -> file.name().instant())
+            .thenComparing(file -> file.name().text());
     Optional<StoredFile> base = group.stream().filter(file -> !file.name().isLog()).max(byAge);
     String since = base.map(file -> file.name().instant()).orElse("");
     return new Slice(
@@ -107,7 +115,8 @@ final class Cut {
             .filter(
                 log ->
                     log.name().instant().compareTo(since) >= 0
-                        || (logsNameTheirCommit && completion(log.name().instant()).compareTo(since) >= 0))
+                        || (logsNameTheirCommit
+                            && completion(log.name().instant()).compareTo(since) >= 0))
             .sorted(byAge)
             .toList());
   }
@@ -116,7 +125,9 @@ final class Cut {
     Event commit = byTime.get(time);
     if (commit == null) {
       if (archived == null) {
-        archived = timeline.withArchive().commits().stream().collect(toMap(Event::time, event -> event, (a, b) -> a));
+        archived =
+            timeline.withArchive().commits().stream()
+                .collect(toMap(Event::time, event -> event, (a, b) -> a));
       }
       commit = archived.get(time);
     }

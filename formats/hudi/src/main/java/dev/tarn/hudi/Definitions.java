@@ -1,21 +1,22 @@
 package dev.tarn.hudi;
 
-import dev.tarn.layout.BucketIndex;
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.core.ByteSize;
-import dev.tarn.schema.Field;
-import java.util.HashMap;
+import dev.tarn.format.TarnProperties;
+import dev.tarn.layout.BucketIndex;
 import dev.tarn.layout.Layout;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.layout.Transform;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tarn.schema.Names;
 import java.util.Optional;
-import dev.tarn.layout.PartitionField;
-import dev.tarn.schema.Schema;
 import java.util.Set;
-import dev.tarn.layout.TableDefinition;
-import dev.tarn.format.TarnProperties;
-import dev.tarn.layout.Transform;
-import static java.util.stream.Collectors.joining;
 
 /** Keeps a table's definition in hoodie.properties, under Hudi's own names where it has any. */
 final class Definitions {
@@ -34,9 +35,13 @@ final class Definitions {
     Layout layout = Layout.NONE;
     String transforms = config.get(TarnProperties.PARTITIONED_BY);
     if (!transforms.isEmpty()) {
-      layout = layout.withPartitionedBy(Names.split(transforms).stream().map(PartitionField::parse).toList());
+      layout =
+          layout.withPartitionedBy(
+              Names.split(transforms).stream().map(PartitionField::parse).toList());
     } else if (KeyGenerator.of(config) == KeyGenerator.OTHER) {
-      layout = layout.withPartitionedBy(config.partitionColumns().stream().map(PartitionPaths::opaque).toList());
+      layout =
+          layout.withPartitionedBy(
+              config.partitionColumns().stream().map(PartitionPaths::opaque).toList());
     } else {
       layout = layout.withPartitionKey(config.partitionColumns());
     }
@@ -48,11 +53,16 @@ final class Definitions {
                   .map(Field::name)
                   .toList());
     }
-    if (config.is(TableConfig.INDEX_TYPE, "BUCKET") && !config.get(TableConfig.BUCKET_COUNT).isEmpty()) {
-      String field = config.values().getOrDefault(TableConfig.BUCKET_FIELD, config.get(TableConfig.KEY_FIELDS));
+    if (config.is(TableConfig.INDEX_TYPE, "BUCKET")
+        && !config.get(TableConfig.BUCKET_COUNT).isEmpty()) {
+      String field =
+          config
+              .values()
+              .getOrDefault(TableConfig.BUCKET_FIELD, config.get(TableConfig.KEY_FIELDS));
       layout =
           layout.withBucketIndex(
-              Optional.of(new BucketIndex(field, Integer.parseInt(config.get(TableConfig.BUCKET_COUNT)))));
+              Optional.of(
+                  new BucketIndex(field, Integer.parseInt(config.get(TableConfig.BUCKET_COUNT)))));
     }
     Map<String, String> properties = new HashMap<>(config.values());
     properties.keySet().removeAll(BOOKKEEPING);
@@ -66,7 +76,8 @@ final class Definitions {
   }
 
   static boolean followsCurve(TableConfig config) {
-    return Set.of("z-order", "zorder", "hilbert").contains(Names.fold(config.get(TableConfig.CLUSTER_CURVE)));
+    return Set.of("z-order", "zorder", "hilbert")
+        .contains(Names.fold(config.get(TableConfig.CLUSTER_CURVE)));
   }
 
   /** The partition fields as files carry them: a time transform is a column such as {@code day}. */
@@ -75,7 +86,10 @@ final class Definitions {
         .map(
             field ->
                 field.transform() instanceof Transform.Time time
-                    ? new PartitionField(new Transform.Calendar(time.grain()), field.column(), time.grain().toString())
+                    ? new PartitionField(
+                        new Transform.Calendar(time.grain()),
+                        field.column(),
+                        time.grain().toString())
                     : field)
         .toList();
   }
@@ -85,7 +99,9 @@ final class Definitions {
     Layout layout = definition.layout();
     List<String> partitions = partitionFields(layout).stream().map(PartitionField::name).toList();
     Map<String, String> properties = new HashMap<>(adjustable(definition));
-    properties.put(TableConfig.KEY_GENERATOR, KeyGenerator.inferred(definition.key().size(), partitions.size()).name());
+    properties.put(
+        TableConfig.KEY_GENERATOR,
+        KeyGenerator.inferred(definition.key().size(), partitions.size()).name());
     properties.put(TableConfig.KEY_FIELDS, String.join(",", definition.key()));
     properties.put(TableConfig.PARTITION_FIELDS, String.join(",", partitions));
     properties.put(
@@ -93,7 +109,8 @@ final class Definitions {
         layout.partitionedBy().stream().map(PartitionField::toString).collect(joining(",")));
     properties.put(TableConfig.ORDERING_FIELDS, definition.eventTime().orElse(""));
     properties.put(
-        TableConfig.MERGE_MODE, definition.eventTime().isPresent() ? "EVENT_TIME_ORDERING" : "COMMIT_TIME_ORDERING");
+        TableConfig.MERGE_MODE,
+        definition.eventTime().isPresent() ? "EVENT_TIME_ORDERING" : "COMMIT_TIME_ORDERING");
     layout
         .bucketIndex()
         .ifPresent(
@@ -116,7 +133,8 @@ final class Definitions {
     }
     definition
         .targetFileSize()
-        .ifPresent(size -> properties.put(TarnProperties.TARGET_FILE_SIZE, Long.toString(size.bytes())));
+        .ifPresent(
+            size -> properties.put(TarnProperties.TARGET_FILE_SIZE, Long.toString(size.bytes())));
     return properties;
   }
 

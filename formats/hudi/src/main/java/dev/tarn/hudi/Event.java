@@ -1,13 +1,12 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.TimelineEntry.State;
 import java.util.Comparator;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
-import dev.tarn.core.TimelineEntry.State;
 
 /**
  * One state of an action on the timeline, which Hudi calls an instant.

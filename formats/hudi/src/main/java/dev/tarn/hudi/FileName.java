@@ -1,12 +1,12 @@
 package dev.tarn.hudi;
 
 import dev.tarn.core.Location;
-import java.util.regex.Matcher;
-import java.util.Optional;
 import dev.tarn.format.Partition;
-import java.util.regex.Pattern;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The parts of a base or log file's name.
@@ -18,19 +18,24 @@ record FileName(String text, String group, String instant, boolean isLog) {
   /** In the place of the task's numbers. It tells Tarn's files, and so their statistics, apart. */
   static final String TOKEN = "0-0-8276";
 
-  private static final Pattern BASE = Pattern.compile("([^._][^_]*)_[^_]+_(\\d+)\\.(?:parquet|orc|hfile|lance)");
-  private static final Pattern LOG = Pattern.compile("\\.([^._]+)_(\\d+)\\.log\\.\\d+(?:_[\\d-]+)?");
+  private static final Pattern BASE =
+      Pattern.compile("([^._][^_]*)_[^_]+_(\\d+)\\.(?:parquet|orc|hfile|lance)");
+  private static final Pattern LOG =
+      Pattern.compile("\\.([^._]+)_(\\d+)\\.log\\.\\d+(?:_[\\d-]+)?");
   private static final Pattern BUCKETED = Pattern.compile("0000\\d{4}-.*");
   private static final int BUCKET_DIGITS = 8;
 
   static Optional<FileName> parse(String name) {
     boolean isLog = name.startsWith(".");
     Matcher match = (isLog ? LOG : BASE).matcher(name);
-    return match.matches() ? Optional.of(new FileName(name, match.group(1), match.group(2), isLog)) : Optional.empty();
+    return match.matches()
+        ? Optional.of(new FileName(name, match.group(1), match.group(2), isLog))
+        : Optional.empty();
   }
 
   static FileName of(Location file) {
-    return parse(file.name()).orElseThrow(() -> new IllegalArgumentException(file + " is not a Hudi file"));
+    return parse(file.name())
+        .orElseThrow(() -> new IllegalArgumentException(file + " is not a Hudi file"));
   }
 
   static FileName base(String group, String instant) {
@@ -40,7 +45,8 @@ record FileName(String text, String group, String instant, boolean isLog) {
   /** A new file group's id. Only one in a bucket starts like a bucket's number. */
   static String newGroup(int bucket) {
     ThreadLocalRandom random = ThreadLocalRandom.current();
-    String id = new UUID(random.nextLong() | Long.MIN_VALUE, random.nextLong() ^ System.nanoTime()) + "-0";
+    String id =
+        new UUID(random.nextLong() | Long.MIN_VALUE, random.nextLong() ^ System.nanoTime()) + "-0";
     if (bucket == Partition.NO_BUCKET) {
       return id;
     }

@@ -1,13 +1,12 @@
 package dev.tarn.hudi;
 
-import java.util.Arrays;
-import dev.tarn.layout.BucketIndex;
 import dev.tarn.format.Buckets;
-import java.util.List;
 import dev.tarn.format.MetaColumn;
-import java.util.Optional;
 import dev.tarn.format.Partition;
-
+import dev.tarn.layout.BucketIndex;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import org.apache.hudi.index.bucket.partition.RegexRuleEngine;
 import org.apache.hudi.keygen.KeyGenUtils;
 
@@ -33,14 +32,17 @@ final class HudiBuckets implements Buckets {
     this.hashed = List.of(index.field().split(","));
     this.count = index.buckets();
     this.rules =
-        Optional.of(config.get(TableConfig.BUCKET_RULES)).filter(text -> !text.isEmpty()).map(RegexRuleEngine::new);
+        Optional.of(config.get(TableConfig.BUCKET_RULES))
+            .filter(text -> !text.isEmpty())
+            .map(RegexRuleEngine::new);
     this.paths = paths;
   }
 
   static boolean areRules(String text) {
     try {
       RegexRuleEngine unused = new RegexRuleEngine(text);
-      return Arrays.stream(text.split(";")).allMatch(rule -> rule.matches("[^,]*,\\s*[1-9]\\d{0,7}\\s*"));
+      return Arrays.stream(text.split(";"))
+          .allMatch(rule -> rule.matches("[^,]*,\\s*[1-9]\\d{0,7}\\s*"));
     } catch (RuntimeException e) {
       return false;
     }
@@ -66,6 +68,9 @@ final class HudiBuckets implements Buckets {
 
   @Override
   public int count(Partition partition) {
-    return rules.map(engine -> engine.calculateNumBuckets(paths.format(partition))).filter(found -> found > 0).orElse(count);
+    return rules
+        .map(engine -> engine.calculateNumBuckets(paths.format(partition)))
+        .filter(found -> found > 0)
+        .orElse(count);
   }
 }

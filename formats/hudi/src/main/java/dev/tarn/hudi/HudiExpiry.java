@@ -1,20 +1,21 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import dev.tarn.format.CommitOutcome;
-import java.util.Comparator;
+import static java.util.stream.Collectors.toSet;
+
 import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.Expiry;
-import java.util.HashSet;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import dev.tarn.core.Location;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.tarn.core.TarnException;
-import static java.util.stream.Collectors.toSet;
 
 /** A clean that keeps every version from some commit on. */
 final class HudiExpiry implements Expiry {
@@ -32,7 +33,8 @@ final class HudiExpiry implements Expiry {
     if (timeline.events().stream().anyMatch(event -> event.action().equals(Event.SAVEPOINT))) {
       throw new TarnException(
           ErrorCode.UNSUPPORTED,
-          table.root() + " has savepoints, which Tarn does not clean around. Delete them, or clean with the engine that made them.");
+          table.root()
+              + " has savepoints, which Tarn does not clean around. Delete them, or clean with the engine that made them.");
     }
     this.pending = timeline.pending().stream().map(Event::time).collect(toSet());
     List<Event> intact = Cleaning.intactCommits(timeline);
@@ -43,7 +45,7 @@ final class HudiExpiry implements Expiry {
             .reduce((earlier, later) -> later)
             .filter(commit -> !commit.equals(intact.get(0)));
     List<StoredFile> files;
-    try (MetadataReader reader = new MetadataReader(table, current.config())) {
+    try (MetadataReader reader = new MetadataReader(current)) {
       files = reader.files();
     }
     Cut cut = new Cut(timeline, oldestKept);
@@ -66,7 +68,9 @@ final class HudiExpiry implements Expiry {
   public boolean needs(Location file) {
     String path = table.relative(file);
     String name = file.name();
-    if (path.startsWith(TableFolder.META + "/") || path.startsWith(".tarn/") || name.startsWith(TableFolder.PARTITION_MARK)) {
+    if (path.startsWith(TableFolder.META + "/")
+        || path.startsWith(".tarn/")
+        || name.startsWith(TableFolder.PARTITION_MARK)) {
       return true;
     }
     if (name.matches("\\..+\\.crc")) {
@@ -74,7 +78,10 @@ final class HudiExpiry implements Expiry {
     }
     String newest = current.cut().timeline().newestTime();
     return kept.contains(file)
-        || FileName.parse(name).map(FileName::instant).filter(time -> pending.contains(time) || time.compareTo(newest) > 0).isPresent();
+        || FileName.parse(name)
+            .map(FileName::instant)
+            .filter(time -> pending.contains(time) || time.compareTo(newest) > 0)
+            .isPresent();
   }
 
   @Override
@@ -85,7 +92,9 @@ final class HudiExpiry implements Expiry {
             if (!current.isNewest(lock.config(), lock.timeline())) {
               return new CommitOutcome.LostRace(false);
             }
-            return oldestKept.isEmpty() ? new CommitOutcome.Landed(current.version()) : clean(lock, oldestKept.get());
+            return oldestKept.isEmpty()
+                ? new CommitOutcome.Landed(current.version())
+                : clean(lock, oldestKept.get());
           }
         });
   }
@@ -96,10 +105,15 @@ final class HudiExpiry implements Expiry {
         Stream.concat(
                 Stream.of(oldest),
                 lock.timeline().events().stream()
-                    .filter(event -> event.isWrite() && (!event.isCompleted() || Event.BY_COMPLETION.compare(event, oldest) > 0)))
+                    .filter(
+                        event ->
+                            event.isWrite()
+                                && (!event.isCompleted()
+                                    || Event.BY_COMPLETION.compare(event, oldest) > 0)))
             .min(Comparator.comparing(Event::time))
             .orElseThrow();
-    byte[] plan = Cleaning.plan(table, expired, oldest, retained, current.cut().last().orElseThrow());
+    byte[] plan =
+        Cleaning.plan(table, expired, oldest, retained, current.cut().last().orElseThrow());
     try (Claim claim = lock.start(Event.CLEAN, plan)) {
       CommitOutcome outcome = Cleaning.finish(lock, claim, lock.pending(claim).orElseThrow());
       Upkeep.runIfDue(lock);

@@ -1,13 +1,13 @@
 package dev.tarn.hudi;
 
-import dev.tarn.schema.DataType;
-import java.util.List;
 import dev.tarn.core.Location;
-import java.util.Optional;
-import dev.tarn.storage.Storage;
-import dev.tarn.layout.TableDefinition;
 import dev.tarn.format.TableFormat;
 import dev.tarn.format.TableStore;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.DataType;
+import dev.tarn.storage.Storage;
+import java.util.List;
+import java.util.Optional;
 
 /** Apache Hudi. New tables are version 9, with a metadata table that holds column statistics. */
 public final class HudiFormat implements TableFormat {
@@ -62,8 +62,8 @@ public final class HudiFormat implements TableFormat {
 
   @Override
   public boolean canWiden(TableDefinition table, DataType from, DataType to) {
-    return (from == DataType.Primitive.INT && to == DataType.Primitive.BIGINT)
-        || (from == DataType.Primitive.FLOAT && to == DataType.Primitive.DOUBLE);
+    // Hudi widens a float by way of its decimal text, so its readers would see another value.
+    return from == DataType.Primitive.INT && to == DataType.Primitive.BIGINT;
   }
 
   @Override

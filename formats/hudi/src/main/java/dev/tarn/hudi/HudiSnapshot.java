@@ -1,35 +1,38 @@
 package dev.tarn.hudi;
 
-import java.util.EnumSet;
-
-import dev.tarn.format.Buckets;
-import java.util.Comparator;
-import dev.tarn.format.DataFile;
-import dev.tarn.core.ErrorCode;
-import dev.tarn.format.FileShape;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.tarn.format.Limitation;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.tarn.layout.PartitionField;
-import java.nio.file.Path;
-import dev.tarn.schema.Schema;
-import java.util.Set;
-import dev.tarn.format.Snapshot;
-import dev.tarn.layout.TableDefinition;
-import dev.tarn.core.TarnException;
-import dev.tarn.core.Version;
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.core.Version;
+import dev.tarn.format.Buckets;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape;
 import dev.tarn.format.FileShape.Trait;
+import dev.tarn.format.Limitation;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a Hudi table. */
 final class HudiSnapshot implements Snapshot {
   private static final Set<Trait> TRAITS =
-      Set.of(Trait.EMPTY_PARTITION_IS_NULL, Trait.WIDE_DECIMALS, Trait.BARE_INTEGERS, Trait.KEEPS_EMPTY_FILES);
+      Set.of(
+          Trait.EMPTY_PARTITION_IS_NULL,
+          Trait.WIDE_DECIMALS,
+          Trait.BARE_INTEGERS,
+          Trait.KEEPS_EMPTY_FILES);
 
   private final TableFolder table;
   private final TableConfig config;
@@ -46,11 +49,16 @@ final class HudiSnapshot implements Snapshot {
     this.config = config;
     this.cut = cut;
     this.schemaCommit = schemaCommit(cut);
-    String schema = schemaCommit.schema().isEmpty() ? config.get(TableConfig.CREATE_SCHEMA) : schemaCommit.schema();
+    String schema =
+        schemaCommit.schema().isEmpty()
+            ? config.get(TableConfig.CREATE_SCHEMA)
+            : schemaCommit.schema();
     if (schema.isEmpty()) {
       throw new TarnException(
           ErrorCode.UNSUPPORTED,
-          "the Hudi table at " + table.root() + " stores no schema yet. Write to it once with the engine that made it.");
+          "the Hudi table at "
+              + table.root()
+              + " stores no schema yet. Write to it once with the engine that made it.");
     }
     this.avro = AvroSchemas.parse(schema);
     this.definition = Definitions.read(config, new Schema(AvroSchemas.columns(avro)));
@@ -60,7 +68,8 @@ final class HudiSnapshot implements Snapshot {
   /** As in Hudi, the schema is that of the write that was requested last. */
   private static CommitBody schemaCommit(Cut cut) throws IOException {
     CommitBody found = CommitBody.parse(new byte[0]);
-    for (Event commit : cut.commits().stream().sorted(Comparator.comparing(Event::time).reversed()).toList()) {
+    for (Event commit :
+        cut.commits().stream().sorted(Comparator.comparing(Event::time).reversed()).toList()) {
       CommitBody body = CommitBody.parse(cut.timeline().body(commit));
       if (!body.schema().isEmpty() && !body.isTableService()) {
         return body;
@@ -98,7 +107,9 @@ final class HudiSnapshot implements Snapshot {
   /** Whether this is the newest version of a table that is now as given. */
   boolean isNewest(TableConfig present, Timeline timeline) {
     Map<String, String> values = new HashMap<>(present.values());
-    values.keySet().removeIf(key -> key.equals(TableConfig.CHECKSUM) && !config.values().containsKey(key));
+    values
+        .keySet()
+        .removeIf(key -> key.equals(TableConfig.CHECKSUM) && !config.values().containsKey(key));
     return values.equals(config.values()) && timeline.newestCommit().equals(cut.last());
   }
 
@@ -171,7 +182,8 @@ final class HudiSnapshot implements Snapshot {
     try {
       LogMerger.write(this, slice, target);
     } catch (IOException | RuntimeException e) {
-      throw TarnException.wrap(ErrorCode.TABLE_DAMAGED, "merging the log files of " + file.location(), e);
+      throw TarnException.wrap(
+          ErrorCode.TABLE_DAMAGED, "merging the log files of " + file.location(), e);
     }
   }
 }

@@ -1,23 +1,23 @@
 package dev.tarn.hudi;
 
-import dev.tarn.format.CommitOutcome;
-import dev.tarn.format.DataFile;
 import dev.tarn.core.ErrorCode;
-import dev.tarn.format.Expiry;
-import java.io.IOException;
-import java.time.Instant;
-import dev.tarn.format.Limitation;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.format.Operation;
-import java.util.Optional;
-import dev.tarn.format.Snapshot;
-import dev.tarn.layout.TableDefinition;
-import dev.tarn.format.TableStore;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry;
-import dev.tarn.format.Transaction;
 import dev.tarn.core.Version;
+import dev.tarn.format.CommitOutcome;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Expiry;
+import dev.tarn.format.Limitation;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.TableStore;
+import dev.tarn.format.Transaction;
+import dev.tarn.layout.TableDefinition;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One Hudi table. */
 final class HudiStore implements TableStore {
@@ -58,13 +58,20 @@ final class HudiStore implements TableStore {
           TableConfig config = current().config();
           Timeline timeline = Timeline.read(table, config).withArchive();
           List<Event> intact = Cleaning.intactCommits(timeline);
-          Optional<Event> commit = intact.stream().filter(event -> event.time().equals(version.id())).findFirst();
+          Optional<Event> commit =
+              intact.stream().filter(event -> event.time().equals(version.id())).findFirst();
           if (commit.isEmpty()) {
             throw new TarnException(
                 ErrorCode.VERSION_NOT_FOUND,
-                table.root() + " does not keep the version " + version
-                    + intact.stream().findFirst().map(oldest -> " (oldest: " + oldest.time() + ")").orElse("")
-                    + ". See its history with: tarn timeline " + table.root());
+                table.root()
+                    + " does not keep the version "
+                    + version
+                    + intact.stream()
+                        .findFirst()
+                        .map(oldest -> " (oldest: " + oldest.time() + ")")
+                        .orElse("")
+                    + ". See its history with: tarn timeline "
+                    + table.root());
           }
           return new HudiSnapshot(table, config, new Cut(timeline, commit));
         });
@@ -72,7 +79,9 @@ final class HudiStore implements TableStore {
 
   @Override
   public List<TimelineEntry> timeline() {
-    return table.holdsTable() ? table.reading(() -> Timeline.read(table, TableConfig.read(table)).withArchive().entries()) : List.of();
+    return table.holdsTable()
+        ? table.reading(() -> Timeline.read(table, TableConfig.read(table)).withArchive().entries())
+        : List.of();
   }
 
   @Override
@@ -98,10 +107,14 @@ final class HudiStore implements TableStore {
 
   static void requireWritable(HudiSnapshot snapshot) {
     for (Limitation limitation : snapshot.limitations()) {
-      if (limitation.blocks() == Limitation.Blocks.READING || limitation.blocks() == Limitation.Blocks.WRITING) {
+      if (limitation.blocks() == Limitation.Blocks.READING
+          || limitation.blocks() == Limitation.Blocks.WRITING) {
         throw new TarnException(
             ErrorCode.UNSUPPORTED,
-            "Tarn cannot write to " + snapshot.table().root() + ", as it uses " + limitation.feature()
+            "Tarn cannot write to "
+                + snapshot.table().root()
+                + ", as it uses "
+                + limitation.feature()
                 + ". Change it with the engine that made it, or load its rows into a new table.");
       }
     }
@@ -117,7 +130,9 @@ final class HudiStore implements TableStore {
             return new CommitOutcome.LostRace(false);
           }
           try (WriteLock lock = WriteLock.acquire(table)) {
-            return base.isNewest(lock.config(), lock.timeline()) ? Alteration.apply(lock, base, next) : new CommitOutcome.LostRace(true);
+            return base.isNewest(lock.config(), lock.timeline())
+                ? Alteration.apply(lock, base, next)
+                : new CommitOutcome.LostRace(true);
           }
         });
   }

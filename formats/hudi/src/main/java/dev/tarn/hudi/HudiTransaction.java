@@ -1,31 +1,30 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.format.Change;
-import java.util.Collection;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
-import dev.tarn.core.ErrorCode;
+import dev.tarn.format.MetaColumn;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.Transaction;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tarn.core.Location;
 import java.util.Map;
-import dev.tarn.format.MetaColumn;
-import org.jspecify.annotations.Nullable;
-import dev.tarn.format.Operation;
 import java.util.Optional;
-import dev.tarn.format.Partition;
 import java.util.Set;
-import dev.tarn.format.Snapshot;
-import dev.tarn.core.TarnException;
-import dev.tarn.format.Transaction;
-
-import dev.tarn.core.TimelineEntry.State;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.avro.model.HoodieWriteStat;
+import org.jspecify.annotations.Nullable;
 
 /** One write, under the instant that names its files and stamps its new rows. */
 final class HudiTransaction implements Transaction {
@@ -46,18 +45,26 @@ final class HudiTransaction implements Transaction {
     boolean replaces = operation == Operation.OVERWRITE || operation == Operation.OPTIMIZE;
     byte[] request = replaces ? Commits.request() : new byte[0];
     try (WriteLock lock = WriteLock.acquire(base.table())) {
-      return new HudiTransaction(base, operation, lock.start(replaces ? Event.REPLACE_COMMIT : lock.config().writeAction(), request));
+      return new HudiTransaction(
+          base,
+          operation,
+          lock.start(replaces ? Event.REPLACE_COMMIT : lock.config().writeAction(), request));
     }
   }
 
   @Override
   public List<MetaColumn> metaColumns() {
-    List<MetaColumn.Part> sequence = List.of(new MetaColumn.Literal(claim.instant() + "_0_"), MetaColumn.Slot.ROW_NUMBER);
+    List<MetaColumn.Part> sequence =
+        List.of(new MetaColumn.Literal(claim.instant() + "_0_"), MetaColumn.Slot.ROW_NUMBER);
     List<String> key = planned.definition().key();
     return List.of(
-        new MetaColumn(AvroSchemas.COMMIT_TIME, List.of(new MetaColumn.Literal(claim.instant())), true),
+        new MetaColumn(
+            AvroSchemas.COMMIT_TIME, List.of(new MetaColumn.Literal(claim.instant())), true),
         new MetaColumn(AvroSchemas.SEQUENCE_NUMBER, sequence, true),
-        new MetaColumn(AvroSchemas.RECORD_KEY, key.isEmpty() ? sequence : KeyGenerator.of(planned.config()).parts(key), true),
+        new MetaColumn(
+            AvroSchemas.RECORD_KEY,
+            key.isEmpty() ? sequence : KeyGenerator.of(planned.config()).parts(key),
+            true),
         new MetaColumn(AvroSchemas.PARTITION_PATH, List.of(MetaColumn.Slot.FOLDER), false),
         new MetaColumn(AvroSchemas.FILE_NAME, List.of(MetaColumn.Slot.FILE_NAME), false));
   }
@@ -90,12 +97,14 @@ final class HudiTransaction implements Transaction {
             if (!base.isNewest(lock.config(), lock.timeline())) {
               return new CommitOutcome.LostRace(true);
             }
-            Optional<Event> action = lock.pending(claim).filter(event -> event.state() == State.INFLIGHT);
+            Optional<Event> action =
+                lock.pending(claim).filter(event -> event.state() == State.INFLIGHT);
             if (action.isEmpty() || !Conflicts.stillFits(planned, base, operation, change)) {
               return new CommitOutcome.LostRace(false);
             }
             HudiStore.requireWritable(base);
-            List<DataFile> removed = operation == Operation.OVERWRITE ? base.files() : change.removed();
+            List<DataFile> removed =
+                operation == Operation.OVERWRITE ? base.files() : change.removed();
             Conflicts.requireUntouched(lock, removed);
             CommitOutcome outcome = land(lock, action.get(), base, change, removed);
             over = true;
@@ -105,13 +114,17 @@ final class HudiTransaction implements Transaction {
         });
   }
 
-  private CommitOutcome land(WriteLock lock, Event action, HudiSnapshot base, Change change, List<DataFile> removed) throws IOException {
+  private CommitOutcome land(
+      WriteLock lock, Event action, HudiSnapshot base, Change change, List<DataFile> removed)
+      throws IOException {
     Map<String, DataFile> ended = new LinkedHashMap<>();
     removed.forEach(file -> ended.put(groupOf(file), file));
     List<StoredFile> added = new ArrayList<>();
     List<HoodieWriteStat> written = new ArrayList<>();
     for (DataFile file : change.added()) {
-      StoredFile stored = new StoredFile(table.partitionOf(file.location()), FileName.of(file.location()), file.bytes());
+      StoredFile stored =
+          new StoredFile(
+              table.partitionOf(file.location()), FileName.of(file.location()), file.bytes());
       table.markPartition(stored.partition(), claim.instant());
       added.add(stored);
       written.add(stat(stored, file.rows(), ended.remove(groupOf(file))));
@@ -124,11 +137,16 @@ final class HudiTransaction implements Transaction {
     Map<String, String> extra = new HashMap<>();
     extra.put(CommitBody.SCHEMA, base.avro().toString());
     change.batchId().ifPresent(id -> extra.put(CommitBody.BATCH_ID, id));
-    Map<String, List<HoodieMetadataRecord>> entries = IndexEntries.of(base, operation, change, added, claim.instant());
+    Map<String, List<HoodieMetadataRecord>> entries =
+        IndexEntries.of(base, operation, change, added, claim.instant());
     byte[] body = body(action, written, extra, ended.values());
     if (operation == Operation.OPTIMIZE) {
       // Only now, as Spark would run a pending plan, and fails on two that share a file.
-      table.storage().put(lock.timeline().locate(action.in(State.REQUESTED)), Commits.clusteringRequest(table, removed, added.size(), change.ordering()));
+      table
+          .storage()
+          .put(
+              lock.timeline().locate(action.in(State.REQUESTED)),
+              Commits.clusteringRequest(table, removed, added.size(), change.ordering()));
     }
     return lock.complete(claim, action, entries, body);
   }
@@ -139,7 +157,11 @@ final class HudiTransaction implements Transaction {
 
   /** The counts tell how the file's size changed; which rows were updated is not known here. */
   private static HoodieWriteStat stat(StoredFile file, long rows, @Nullable DataFile before) {
-    HoodieWriteStat stat = Commits.stat(file, rows, before == null ? Commits.NO_COMMIT : FileName.of(before.location()).instant());
+    HoodieWriteStat stat =
+        Commits.stat(
+            file,
+            rows,
+            before == null ? Commits.NO_COMMIT : FileName.of(before.location()).instant());
     long growth = rows - (before == null ? 0 : before.rows());
     stat.setNumInserts(Math.max(0, growth));
     stat.setNumDeletes(Math.max(0, -growth));
@@ -149,7 +171,12 @@ final class HudiTransaction implements Transaction {
     return stat;
   }
 
-  private byte[] body(Event action, List<HoodieWriteStat> written, Map<String, String> extra, Collection<DataFile> ended) throws IOException {
+  private byte[] body(
+      Event action,
+      List<HoodieWriteStat> written,
+      Map<String, String> extra,
+      Collection<DataFile> ended)
+      throws IOException {
     String name =
         switch (operation) {
           case APPEND -> "BULK_INSERT";
@@ -160,13 +187,17 @@ final class HudiTransaction implements Transaction {
         };
     Map<String, List<String>> replaced = new HashMap<>();
     for (DataFile file : ended) {
-      replaced.computeIfAbsent(table.partitionOf(file.location()), partition -> new ArrayList<>()).add(FileName.of(file.location()).group());
+      replaced
+          .computeIfAbsent(table.partitionOf(file.location()), partition -> new ArrayList<>())
+          .add(FileName.of(file.location()).group());
     }
     if (action.action().equals(Event.REPLACE_COMMIT)) {
       return Commits.replacement(name, written, extra, replaced);
     }
     if (!replaced.isEmpty()) {
-      throw new TarnException(ErrorCode.INTERNAL, "a Hudi " + name + " cannot remove a file that has no successor. Please report this.");
+      throw new TarnException(
+          ErrorCode.INTERNAL,
+          "a Hudi " + name + " cannot remove a file that has no successor. Please report this.");
     }
     return Commits.body(name, written, extra);
   }

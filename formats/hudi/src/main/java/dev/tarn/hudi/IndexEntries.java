@@ -1,24 +1,25 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import dev.tarn.format.Change;
-import dev.tarn.format.DataFile;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import dev.tarn.core.Location;
-import java.util.Map;
-import dev.tarn.format.Operation;
-import java.util.Set;
 import static java.util.stream.Collectors.toSet;
 
+import dev.tarn.core.Location;
+import dev.tarn.format.Change;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Operation;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 
 /** Gathers what one write adds to each index of the metadata table. */
 final class IndexEntries {
   private IndexEntries() {}
 
-  static Map<String, List<HoodieMetadataRecord>> of(HudiSnapshot base, Operation operation, Change change, List<StoredFile> added, String instant)
+  static Map<String, List<HoodieMetadataRecord>> of(
+      HudiSnapshot base, Operation operation, Change change, List<StoredFile> added, String instant)
       throws IOException {
     TableFolder table = base.table();
     Map<String, List<HoodieMetadataRecord>> entries = new HashMap<>();
@@ -28,7 +29,10 @@ final class IndexEntries {
     }
     StatsRecords stats =
         new StatsRecords(
-            base.definition(), StatsIndex.read(table, base.config()), change.ordering(), instant,
+            base.definition(),
+            StatsIndex.read(table, base.config()),
+            change.ordering(),
+            instant,
             operation == Operation.OVERWRITE || change.removed().isEmpty());
     Map<String, List<DataFile>> byPartition = new HashMap<>();
     List<HoodieMetadataRecord> ofFiles = new ArrayList<>();
@@ -51,7 +55,11 @@ final class IndexEntries {
         }
       }
       List<HoodieMetadataRecord> ofPartitions = new ArrayList<>();
-      byPartition.forEach((partition, files) -> ofPartitions.addAll(stats.ofPartition(partition, files, restate || operation == Operation.OVERWRITE)));
+      byPartition.forEach(
+          (partition, files) ->
+              ofPartitions.addAll(
+                  stats.ofPartition(
+                      partition, files, restate || operation == Operation.OVERWRITE)));
       entries.put(MetadataTable.PARTITION_STATS, ofPartitions);
     }
     return entries;
@@ -59,6 +67,8 @@ final class IndexEntries {
 
   private static boolean mayHaveWidened(HudiSnapshot base) {
     String created = base.config().get(TableConfig.CREATE_SCHEMA);
-    return created.isEmpty() || !AvroSchemas.columns(AvroSchemas.parse(created)).equals(base.definition().schema().fields());
+    return created.isEmpty()
+        || !AvroSchemas.columns(AvroSchemas.parse(created))
+            .equals(base.definition().schema().fields());
   }
 }

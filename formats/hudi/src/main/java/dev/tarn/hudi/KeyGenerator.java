@@ -1,10 +1,10 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
+import dev.tarn.format.MetaColumn;
 import dev.tarn.schema.DataType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.tarn.format.MetaColumn;
 
 /** How a table makes record keys and partition paths from a row. */
 enum KeyGenerator {
@@ -29,8 +29,10 @@ enum KeyGenerator {
     if (name.isEmpty()) {
       name = config.get(TableConfig.KEY_GENERATOR_CLASS);
     }
-    return switch (name.replaceAll("^org\\.apache\\.hudi\\.keygen\\.|(_AVRO|(Avro)?KeyGenerator)$", "")) {
-      case "" -> inferred(config.list(TableConfig.KEY_FIELDS).size(), config.partitionColumns().size());
+    return switch (name.replaceAll(
+        "^org\\.apache\\.hudi\\.keygen\\.|(_AVRO|(Avro)?KeyGenerator)$", "")) {
+      case "" ->
+          inferred(config.list(TableConfig.KEY_FIELDS).size(), config.partitionColumns().size());
       case "SIMPLE", "Simple" -> SIMPLE;
       case "COMPLEX", "Complex" -> COMPLEX;
       case "NON_PARTITION", "Nonpartitioned" -> NON_PARTITION;

@@ -1,17 +1,16 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
+import dev.tarn.format.Limitation;
+import dev.tarn.format.Limitation.Blocks;
+import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.io.IOException;
-import dev.tarn.format.Limitation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.tarn.schema.Schema;
 import java.util.Set;
-import dev.tarn.layout.TableDefinition;
-
-import dev.tarn.format.Limitation.Blocks;
 
 /** Finds what another engine's table uses that Tarn could not keep right. */
 final class Limitations {
@@ -50,37 +49,74 @@ final class Limitations {
     int version = config.version();
     add(version > 9, "table version " + version, Blocks.READING);
     add(version < 8, "table version " + version, Blocks.WRITING);
-    add(isOtherThan(TableConfig.BASE_FORMAT, "PARQUET") || config.is("hoodie.table.multiple.base.file.formats.enable", "true"), "base files other than Parquet", Blocks.READING);
+    add(
+        isOtherThan(TableConfig.BASE_FORMAT, "PARQUET")
+            || config.is("hoodie.table.multiple.base.file.formats.enable", "true"),
+        "base files other than Parquet",
+        Blocks.READING);
     add(isOtherThan("hoodie.table.format", "native"), "another format's timeline", Blocks.READING);
     add(!config.get("hoodie.bootstrap.base.path").isEmpty(), "bootstrapped files", Blocks.READING);
-    add(config.is(TableConfig.DROP_PARTITION_COLUMNS, "true"), "files without their partition columns", Blocks.READING);
-    add(snapshot.schemaCommit().extra().containsKey("latest_schema"), "schema evolution on read", Blocks.READING);
-    add(snapshot.cut().timeline().pending().stream().anyMatch(event -> event.action().equals("restore")), "a restore that has not finished", Blocks.READING);
+    add(
+        config.is(TableConfig.DROP_PARTITION_COLUMNS, "true"),
+        "files without their partition columns",
+        Blocks.READING);
+    add(
+        snapshot.schemaCommit().extra().containsKey("latest_schema"),
+        "schema evolution on read",
+        Blocks.READING);
+    add(
+        snapshot.cut().timeline().pending().stream()
+            .anyMatch(event -> event.action().equals("restore")),
+        "a restore that has not finished",
+        Blocks.READING);
     add(!config.hasMetaColumns(), "files without meta columns", Blocks.WRITING);
     add(config.is("hoodie.table.cdc.enabled", "true"), "change data capture", Blocks.WRITING);
-    add(!snapshot.paths().isWritable() || config.is("hoodie.datasource.write.slash.separated.date.partitioning", "true"), "partition paths that Tarn cannot derive", Blocks.WRITING);
+    add(
+        !snapshot.paths().isWritable()
+            || config.is("hoodie.datasource.write.slash.separated.date.partitioning", "true"),
+        "partition paths that Tarn cannot derive",
+        Blocks.WRITING);
     for (Field column : snapshot.definition().schema().fields()) {
-      add(column.name().startsWith(AvroSchemas.RESERVED_PREFIX), "the column " + column.name(), Blocks.WRITING);
-      add(isForeign(column.type()), "the type " + column.type() + " in " + column.name(), Blocks.READING);
+      add(
+          column.name().startsWith(AvroSchemas.RESERVED_PREFIX),
+          "the column " + column.name(),
+          Blocks.WRITING);
+      add(
+          isForeign(column.type()),
+          "the type " + column.type() + " in " + column.name(),
+          Blocks.READING);
     }
   }
 
   private static boolean isForeign(DataType type) {
-    return type instanceof DataType.Foreign || type.children().stream().anyMatch(child -> isForeign(child.type()));
+    return type instanceof DataType.Foreign
+        || type.children().stream().anyMatch(child -> isForeign(child.type()));
   }
 
   private void ofIndexes() throws IOException {
     for (String index : config.list(TableConfig.INDEXES)) {
       add(!KEPT_INDEXES.contains(index), "the metadata index " + index, Blocks.WRITING);
     }
-    add(!config.list(TableConfig.INDEXES_INFLIGHT).isEmpty(), "a metadata index that is still being built", Blocks.WRITING);
+    add(
+        !config.list(TableConfig.INDEXES_INFLIGHT).isEmpty(),
+        "a metadata index that is still being built",
+        Blocks.WRITING);
+    add(
+        MetadataTable.isBehind(snapshot),
+        "a metadata table that lacks some of its commits",
+        Blocks.WRITING);
     if (config.hasIndex(MetadataTable.COLUMN_STATS)) {
       StatsIndex index = StatsIndex.read(snapshot.table(), config);
       Schema schema = snapshot.definition().schema();
       Set<String> leaves = StatsIndex.paths(schema).keySet();
       add(!index.typed(), "column statistics from before table version 9", Blocks.WRITING);
       add(
-          index.columns().stream().anyMatch(name -> !leaves.contains(name) && name.contains(".") && schema.find(name.split("\\.")[0]).isPresent()),
+          index.columns().stream()
+              .anyMatch(
+                  name ->
+                      !leaves.contains(name)
+                          && name.contains(".")
+                          && schema.find(name.split("\\.")[0]).isPresent()),
           "statistics of values in lists or maps",
           Blocks.WRITING);
     }
@@ -89,17 +125,25 @@ final class Limitations {
   private void ofKeys() {
     KeyGenerator generator = KeyGenerator.of(config);
     TableDefinition definition = snapshot.definition();
-    add(generator == KeyGenerator.OTHER, "a key generator that Tarn does not have", Blocks.CHANGING_ROWS);
+    add(
+        generator == KeyGenerator.OTHER,
+        "a key generator that Tarn does not have",
+        Blocks.CHANGING_ROWS);
     // Releases before 1.1 disagree on whether such a key starts with its column's name.
     add(
-        generator == KeyGenerator.COMPLEX && definition.key().size() == 1 && !config.is("hoodie.table.initial.version", "9"),
+        generator == KeyGenerator.COMPLEX
+            && definition.key().size() == 1
+            && !config.is("hoodie.table.initial.version", "9"),
         "a complex key of one column, which has two spellings",
         Blocks.CHANGING_ROWS);
     for (String column : definition.key()) {
       Optional<DataType> type = definition.schema().find(column).map(Field::type);
       add(
           type.filter(KeyGenerator::spells).isEmpty()
-              || (type.get().isTimestamp() && config.is("hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled", "true")),
+              || (type.get().isTimestamp()
+                  && config.is(
+                      "hoodie.datasource.write.keygenerator.consistent.logical.timestamp.enabled",
+                      "true")),
           "a key, " + column + ", whose spelling Tarn cannot repeat",
           Blocks.CHANGING_ROWS);
     }
@@ -114,9 +158,14 @@ final class Limitations {
   private void ofBuckets() throws IOException {
     TableFolder table = snapshot.table();
     boolean declared = snapshot.definition().layout().bucketIndex().isPresent();
-    int rules = (int) table.storage().list(table.meta(HudiBuckets.RULES_FOLDER)).stream().filter(name -> name.endsWith(".hashing_config")).count();
+    int rules =
+        (int)
+            table.storage().list(table.meta(HudiBuckets.RULES_FOLDER)).stream()
+                .filter(name -> name.endsWith(".hashing_config"))
+                .count();
     add(
-        isOtherThan(TableConfig.BUCKET_ENGINE, "SIMPLE") || table.storage().exists(table.meta(".bucket_index/consistent_hashing_metadata")),
+        isOtherThan(TableConfig.BUCKET_ENGINE, "SIMPLE")
+            || table.storage().exists(table.meta(".bucket_index/consistent_hashing_metadata")),
         "a bucket index with consistent hashing",
         Blocks.WRITING);
     add(

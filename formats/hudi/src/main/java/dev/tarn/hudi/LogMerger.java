@@ -1,9 +1,14 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.io.IOException;
-import java.util.Map;
 import java.nio.file.Path;
-
+import java.util.List;
+import java.util.Map;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.ConvertingGenericData;
 import org.apache.hudi.avro.HoodieAvroReaderContext;
@@ -17,6 +22,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.io.storage.HoodieAvroFileReader;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.parquet.avro.AvroParquetWriter;
@@ -38,16 +44,22 @@ final class LogMerger {
   static void write(HudiSnapshot snapshot, Slice slice, Path target) throws IOException {
     HoodieTableMetaClient client = snapshot.table().metaClient();
     HoodieSchema columns = HoodieSchema.fromAvroSchema(snapshot.avro());
-    HoodieSchema schema = snapshot.config().hasMetaColumns() ? HoodieSchemaUtils.addMetadataFields(columns) : columns;
+    HoodieSchema schema =
+        snapshot.config().hasMetaColumns() ? HoodieSchemaUtils.addMetadataFields(columns) : columns;
     TypedProperties settings = TypedProperties.copy(client.getTableConfig().getProps());
     settings.setProperty("hoodie.memory.merge.max.size", Long.toString(MEMORY));
-    settings.setProperty("hoodie.memory.spillable.map.path", String.valueOf(target.toAbsolutePath().getParent()));
+    settings.setProperty(
+        "hoodie.memory.spillable.map.path", String.valueOf(target.toAbsolutePath().getParent()));
     settings.setProperty("hoodie.common.spillable.diskmap.type", "BITCASK");
     try (HoodieFileGroupReader<IndexedRecord> reader =
             HoodieFileGroupReader.<IndexedRecord>newBuilder()
-                .withReaderContext(new HoodieAvroReaderContext(client.getStorageConf(), client.getTableConfig(), Option.empty(), Option.empty(), settings))
+                .withReaderContext(new CheckedReading(client, settings))
                 .withHoodieTableMetaClient(client)
-                .withLatestCommitTime(snapshot.cut().commits().stream().map(Event::time).max(String::compareTo).orElseThrow())
+                .withLatestCommitTime(
+                    snapshot.cut().commits().stream()
+                        .map(Event::time)
+                        .max(String::compareTo)
+                        .orElseThrow())
                 .withFileSlice(fileSlice(snapshot.table(), slice))
                 .withDataSchema(schema)
                 .withRequestedSchema(schema)
@@ -56,9 +68,12 @@ final class LogMerger {
         ClosableIterator<IndexedRecord> rows = reader.getClosableIterator();
         ParquetWriter<IndexedRecord> writer =
             AvroParquetWriter.<IndexedRecord>builder(new LocalOutputFile(target))
-                .withConf(new PlainParquetConfiguration(Map.of(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false")))
+                .withConf(
+                    new PlainParquetConfiguration(
+                        Map.of(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false")))
                 .withSchema(schema.toAvroSchema())
-                // Rows from logs hold dates and times as numbers, and rows from base files as objects.
+                // Rows from logs hold dates and times as numbers, and rows from base files as
+                // objects.
                 .withDataModel(ConvertingGenericData.INSTANCE)
                 .withRowGroupSize(ROW_GROUP_BYTES)
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
@@ -66,6 +81,53 @@ final class LogMerger {
       while (rows.hasNext()) {
         writer.write(rows.next());
       }
+    }
+  }
+
+  /** Stops the library from taking a decimal's unscaled integer for its value: 175.00 for 1.75. */
+  private static final class CheckedReading extends HoodieAvroReaderContext {
+    CheckedReading(HoodieTableMetaClient client, TypedProperties settings) {
+      super(
+          client.getStorageConf(),
+          client.getTableConfig(),
+          Option.empty(),
+          Option.empty(),
+          settings);
+    }
+
+    @Override
+    public ClosableIterator<IndexedRecord> getFileRecordIterator(
+        HoodieAvroFileReader reader,
+        StoragePath file,
+        boolean isLog,
+        HoodieSchema written,
+        HoodieSchema wanted)
+        throws IOException {
+      if (hasIntegerDecimal(
+          AvroSchemas.columns(reader.getSchema().toAvroSchema()),
+          AvroSchemas.columns(wanted.toAvroSchema()))) {
+        reader.close();
+        throw new TarnException(
+            ErrorCode.UNSUPPORTED,
+            "this Hudi table has log files to merge and decimals that are stored as integers, which Hudi's Java reader gets wrong. Compact the table with the engine that wrote it, then try again.");
+      }
+      return super.getFileRecordIterator(reader, file, isLog, written, wanted);
+    }
+
+    private static boolean hasIntegerDecimal(List<Field> stored, List<Field> wanted) {
+      Schema inFile = new Schema(stored);
+      return wanted.stream()
+          .anyMatch(
+              field ->
+                  inFile
+                      .find(field.name())
+                      .map(Field::type)
+                      .filter(
+                          type ->
+                              field.type() instanceof DataType.Decimal
+                                  ? type.isInteger()
+                                  : hasIntegerDecimal(type.children(), field.type().children()))
+                      .isPresent());
     }
   }
 
@@ -78,6 +140,7 @@ final class LogMerger {
   }
 
   private static StoragePathInfo info(TableFolder table, StoredFile file) {
-    return new StoragePathInfo(new StoragePath("file:" + file.in(table).path()), file.bytes(), false, (short) 1, 0, 0);
+    return new StoragePathInfo(
+        new StoragePath("file:" + file.in(table).path()), file.bytes(), false, (short) 1, 0, 0);
   }
 }

@@ -1,21 +1,22 @@
 package dev.tarn.hudi;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.data.HoodieListData;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
 import org.apache.hudi.metadata.ColumnStatsIndexPrefixRawKey;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
+import org.apache.hudi.metadata.RawKey;
 import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
+import org.jspecify.annotations.Nullable;
 
 /** Reads what a table stores about its files, from its metadata table where it has one. */
 final class MetadataReader implements AutoCloseable {
@@ -23,10 +24,12 @@ final class MetadataReader implements AutoCloseable {
   private final TableConfig config;
   private final @Nullable HoodieBackedTableMetadata metadata;
 
-  MetadataReader(TableFolder table, TableConfig config) {
-    this.table = table;
-    this.config = config;
-    if (config.hasIndex(MetadataTable.FILES) && table.metadataTable().holdsTable()) {
+  MetadataReader(HudiSnapshot snapshot) throws IOException {
+    this.table = snapshot.table();
+    this.config = snapshot.config();
+    if (config.hasIndex(MetadataTable.FILES)
+        && table.metadataTable().holdsTable()
+        && !MetadataTable.isBehind(snapshot)) {
       StorageConfiguration<?> settings = table.libraryStorage();
       this.metadata =
           new HoodieBackedTableMetadata(
@@ -45,12 +48,22 @@ final class MetadataReader implements AutoCloseable {
       return StoredFile.list(table);
     }
     List<StoredFile> files = new ArrayList<>();
-    for (var record : metadata.getRecordsByKeyPrefixes(HoodieListData.eager(List.<org.apache.hudi.metadata.RawKey>of(() -> "")), MetadataTable.FILES, true).collectAsList()) {
+    for (var record :
+        metadata
+            .getRecordsByKeyPrefixes(
+                HoodieListData.eager(List.<RawKey>of(() -> "")), MetadataTable.FILES, true)
+            .collectAsList()) {
       String key = record.getRecordKey();
       if (!key.equals(MetadataTable.ALL_PARTITIONS)) {
         String partition = key.equals(MetadataTable.partitionKey("")) ? "" : key;
-        record.getData().getFileList(metadata.getStorage(), new org.apache.hudi.storage.StoragePath(table.address()))
-            .forEach(info -> FileName.parse(info.getPath().getName()).ifPresent(name -> files.add(new StoredFile(partition, name, info.getLength()))));
+        record
+            .getData()
+            .getFileList(metadata.getStorage(), new StoragePath(table.address()))
+            .forEach(
+                info ->
+                    FileName.parse(info.getPath().getName())
+                        .ifPresent(
+                            name -> files.add(new StoredFile(partition, name, info.getLength()))));
       }
     }
     return files;
@@ -60,9 +73,20 @@ final class MetadataReader implements AutoCloseable {
   Map<String, List<HoodieMetadataColumnStats>> stats(Collection<String> columns) {
     Map<String, List<HoodieMetadataColumnStats>> byFile = new HashMap<>();
     if (metadata != null && config.hasIndex(MetadataTable.COLUMN_STATS)) {
-      List<ColumnStatsIndexPrefixRawKey> keys = columns.stream().map(ColumnStatsIndexPrefixRawKey::new).toList();
-      for (var record : metadata.getRecordsByKeyPrefixes(HoodieListData.eager(keys), MetadataTable.COLUMN_STATS, true).collectAsList()) {
-        record.getData().getColumnStatMetadata().ifPresent(stats -> byFile.computeIfAbsent(stats.getFileName(), name -> new ArrayList<>()).add(stats));
+      List<ColumnStatsIndexPrefixRawKey> keys =
+          columns.stream().map(ColumnStatsIndexPrefixRawKey::new).toList();
+      for (var record :
+          metadata
+              .getRecordsByKeyPrefixes(HoodieListData.eager(keys), MetadataTable.COLUMN_STATS, true)
+              .collectAsList()) {
+        record
+            .getData()
+            .getColumnStatMetadata()
+            .ifPresent(
+                stats ->
+                    byFile
+                        .computeIfAbsent(stats.getFileName(), name -> new ArrayList<>())
+                        .add(stats));
       }
     }
     return byFile;

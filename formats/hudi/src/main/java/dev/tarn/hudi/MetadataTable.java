@@ -1,19 +1,21 @@
 package dev.tarn.hudi;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.tarn.core.Location;
+import dev.tarn.schema.Value;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.nio.file.Files;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
-import dev.tarn.core.Location;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.tarn.schema.Value;
-import static java.util.stream.Collectors.groupingBy;
-
+import org.apache.avro.generic.GenericData;
 import org.apache.hudi.avro.model.HoodieMetadataFileInfo;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.avro.model.HoodieWriteStat;
@@ -35,7 +37,6 @@ import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
-import org.apache.avro.generic.GenericData;
 
 /**
  * Commits to the metadata table with the library's log writer. Its write client would do the same,
@@ -122,7 +123,8 @@ final class MetadataTable {
     return records;
   }
 
-  private static HoodieMetadataRecord listing(String key, MetadataPartitionType type, Map<String, HoodieMetadataFileInfo> names) {
+  private static HoodieMetadataRecord listing(
+      String key, MetadataPartitionType type, Map<String, HoodieMetadataFileInfo> names) {
     return new HoodieMetadataRecord(key, type.getRecordType(), names, null, null, null, null);
   }
 
@@ -130,27 +132,57 @@ final class MetadataTable {
     return Timeline.read(folder, config);
   }
 
-  /** Commits entries, by index. Returns when that completed. */
-  String commit(String instant, Map<String, List<HoodieMetadataRecord>> records) throws IOException {
+  /** Whether a writer that had the metadata table switched off has committed behind its back. */
+  static boolean isBehind(HudiSnapshot snapshot) throws IOException {
+    List<Event> known =
+        open(snapshot.table(), snapshot.config())
+            .map(table -> table.timeline().commits())
+            .orElse(List.of());
+    Set<String> times = known.stream().map(Event::time).collect(toSet());
+    return !known.isEmpty()
+        && snapshot.cut().commits().stream()
+            .anyMatch(
+                commit ->
+                    commit.time().compareTo(known.get(0).completed()) > 0
+                        && !times.contains(commit.time()));
+  }
+
+  /** Commits entries, by index, and returns the completion time. */
+  String commit(String instant, Map<String, List<HoodieMetadataRecord>> records)
+      throws IOException {
     Timeline timeline = timeline();
     Event event = Event.requested(instant, Event.DELTA_COMMIT);
     timeline.start(event, new byte[0]);
     List<HoodieWriteStat> written = new ArrayList<>();
-    try (HoodieStorage storage = new HoodieHadoopStorage(folder.address(), folder.libraryStorage())) {
+    try (HoodieStorage storage =
+        new HoodieHadoopStorage(folder.address(), folder.libraryStorage())) {
       for (String index : records.keySet()) {
         List<String> groups = groups(index, instant);
         Map<Integer, List<HoodieMetadataRecord>> byGroup =
             records.get(index).stream()
-                .collect(groupingBy(record -> groups.size() == 1 ? 0 : HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(record.getKey(), groups.size())));
+                .collect(
+                    groupingBy(
+                        record ->
+                            groups.size() == 1
+                                ? 0
+                                : HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(
+                                    record.getKey(), groups.size())));
         for (int i = 0; i < groups.size(); i++) {
           if (byGroup.containsKey(i) || instant.equals(FIRST_INSTANT)) {
-            written.add(append(storage, index, groups.get(i), instant, byGroup.getOrDefault(i, List.of())));
+            written.add(
+                append(storage, index, groups.get(i), instant, byGroup.getOrDefault(i, List.of())));
           }
         }
       }
     }
-    Event done = event.completedAt(timeline.after(Collections.max(List.of(instant, timeline.newestTime()))));
-    timeline.publish(done, Commits.body("UPSERT_PREPPED", written, Map.of(CommitBody.SCHEMA, HoodieMetadataRecord.getClassSchema().toString())));
+    Event done =
+        event.completedAt(timeline.after(Collections.max(List.of(instant, timeline.newestTime()))));
+    timeline.publish(
+        done,
+        Commits.body(
+            "UPSERT_PREPPED",
+            written,
+            Map.of(CommitBody.SCHEMA, HoodieMetadataRecord.getClassSchema().toString())));
     return done.completed();
   }
 
@@ -172,7 +204,12 @@ final class MetadataTable {
     return groups;
   }
 
-  private HoodieWriteStat append(HoodieStorage storage, String index, String group, String instant, List<HoodieMetadataRecord> records)
+  private HoodieWriteStat append(
+      HoodieStorage storage,
+      String index,
+      String group,
+      String instant,
+      List<HoodieMetadataRecord> records)
       throws IOException {
     StoragePath parent = new StoragePath(folder.address(), index);
     HoodieLogFile log;
@@ -194,7 +231,11 @@ final class MetadataTable {
       throw new IOException(e);
     }
     Location file = folder.root().resolve(index).resolve(log.getFileName());
-    HoodieWriteStat stat = Commits.stat(new StoredFile(index, FileName.of(file), Files.size(file.toPath())), records.size(), Commits.NO_COMMIT);
+    HoodieWriteStat stat =
+        Commits.stat(
+            new StoredFile(index, FileName.of(file), Files.size(file.toPath())),
+            records.size(),
+            Commits.NO_COMMIT);
     stat.setLogFiles(List.of(file.name()));
     stat.setLogVersion(HoodieLogFile.LOGFILE_BASE_VERSION);
     stat.setLogOffset(0L);
@@ -203,12 +244,17 @@ final class MetadataTable {
   }
 
   @SuppressWarnings("rawtypes")
-  private static List<HoodieLogBlock> blocks(String index, String instant, List<HoodieMetadataRecord> records, StoragePath parent) {
-    Map<HeaderMetadataType, String> header = Map.of(HeaderMetadataType.INSTANT_TIME, instant, HeaderMetadataType.SCHEMA, Stored.TEXT);
+  private static List<HoodieLogBlock> blocks(
+      String index, String instant, List<HoodieMetadataRecord> records, StoragePath parent) {
+    Map<HeaderMetadataType, String> header =
+        Map.of(HeaderMetadataType.INSTANT_TIME, instant, HeaderMetadataType.SCHEMA, Stored.TEXT);
     List<HoodieRecord> kept = new ArrayList<>();
     List<Pair<DeleteRecord, Long>> gone = new ArrayList<>();
     // An HFile is ordered by the bytes of its keys.
-    for (HoodieMetadataRecord record : records.stream().sorted(Comparator.comparing(record -> new Value.Text(record.getKey()))).toList()) {
+    for (HoodieMetadataRecord record :
+        records.stream()
+            .sorted(Comparator.comparing(record -> new Value.Text(record.getKey())))
+            .toList()) {
       HoodieKey key = new HoodieKey(record.getKey(), index);
       if (record.getType() == GONE) {
         gone.add(Pair.of(DeleteRecord.create(key), -1L));
@@ -248,12 +294,17 @@ final class MetadataTable {
   /** The form of an entry in a log file, which has meta columns that stay empty. */
   private static final class Stored {
     static final org.apache.avro.Schema SCHEMA =
-        HoodieSchemaUtils.addMetadataFields(HoodieSchema.fromAvroSchema(HoodieMetadataRecord.getClassSchema())).toAvroSchema();
+        HoodieSchemaUtils.addMetadataFields(
+                HoodieSchema.fromAvroSchema(HoodieMetadataRecord.getClassSchema()))
+            .toAvroSchema();
     static final String TEXT = SCHEMA.toString();
 
     static GenericData.Record withMetaColumns(HoodieMetadataRecord record) {
       GenericData.Record stored = new GenericData.Record(SCHEMA);
-      record.getSchema().getFields().forEach(field -> stored.put(field.name(), record.get(field.pos())));
+      record
+          .getSchema()
+          .getFields()
+          .forEach(field -> stored.put(field.name(), record.get(field.pos())));
       return stored;
     }
   }

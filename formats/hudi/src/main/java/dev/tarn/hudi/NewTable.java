@@ -1,22 +1,23 @@
 package dev.tarn.hudi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.core.Location;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.tarn.storage.ProcessLock;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.tarn.core.Location;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.tarn.layout.PartitionField;
-import dev.tarn.storage.ProcessLock;
-import java.nio.file.StandardCopyOption;
-import dev.tarn.layout.TableDefinition;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A table that is yet to be written. It appears whole, by the renaming of one folder. */
 final class NewTable {
@@ -44,7 +45,11 @@ final class NewTable {
   NewTable(TableFolder table, TableDefinition definition) {
     this.table = table;
     this.config = config(table.root(), definition);
-    this.snapshot = table.writing(() -> new HudiSnapshot(table, config, new Cut(Timeline.empty(table, config), Optional.empty())));
+    this.snapshot =
+        table.writing(
+            () ->
+                new HudiSnapshot(
+                    table, config, new Cut(Timeline.empty(table, config), Optional.empty())));
   }
 
   static String tableName(String folderName) {
@@ -55,7 +60,12 @@ final class NewTable {
     Map<String, String> values = new HashMap<>(definition.properties());
     values.putAll(FIXED);
     values.putAll(Definitions.implied(definition));
-    values.compute(TableConfig.TYPE, (key, type) -> type == null || type.isEmpty() ? TableConfig.COPY_ON_WRITE : type.toUpperCase(Locale.ROOT));
+    values.compute(
+        TableConfig.TYPE,
+        (key, type) ->
+            type == null || type.isEmpty()
+                ? TableConfig.COPY_ON_WRITE
+                : type.toUpperCase(Locale.ROOT));
     Definitions.clusterInline(values, definition.layout());
     List<PartitionField> partitions = Definitions.partitionFields(definition.layout());
     if (!partitions.isEmpty() && !definition.key().isEmpty()) {
@@ -63,12 +73,20 @@ final class NewTable {
       values.putIfAbsent(TableConfig.INDEX_TYPE, "GLOBAL_SIMPLE");
     }
     List<Field> grains =
-        partitions.stream().filter(field -> !field.isIdentity()).map(field -> Field.of(field.name(), DataType.Primitive.INT)).toList();
+        partitions.stream()
+            .filter(field -> !field.isIdentity())
+            .map(field -> Field.of(field.name(), DataType.Primitive.INT))
+            .toList();
     String name = values.computeIfAbsent(TableConfig.NAME, key -> tableName(root.name()));
-    values.put(TableConfig.CREATE_SCHEMA, AvroSchemas.create(name, definition.schema().plus(grains).fields()).toString());
+    values.put(
+        TableConfig.CREATE_SCHEMA,
+        AvroSchemas.create(name, definition.schema().plus(grains).fields()).toString());
     values.put(
         TableConfig.INDEXES,
-        MetadataTable.COLUMN_STATS + "," + MetadataTable.FILES + (partitions.isEmpty() ? "" : "," + MetadataTable.PARTITION_STATS));
+        MetadataTable.COLUMN_STATS
+            + ","
+            + MetadataTable.FILES
+            + (partitions.isEmpty() ? "" : "," + MetadataTable.PARTITION_STATS));
     values.put(TableConfig.INDEXES_INFLIGHT, "");
     values.put(TableConfig.INDEX_DEFINITIONS, StatsIndex.PATH);
     return new TableConfig(values);
@@ -80,18 +98,21 @@ final class NewTable {
 
   /** Writes the empty table, unless there is one already. Tells whether this call made it. */
   boolean publish() throws IOException {
-    try (ProcessLock unused = ProcessLock.acquire(table.root().resolve(".tarn/hudi-create.lock"), WriteLock.PATIENCE)) {
+    try (ProcessLock unused =
+        ProcessLock.acquire(table.root().resolve(".tarn/hudi-create.lock"), WriteLock.PATIENCE)) {
       if (table.holdsTable()) {
         return false;
       }
-      TableFolder draft = new TableFolder(table.storage(), table.root().resolve(".tarn/hudi-draft"));
+      TableFolder draft =
+          new TableFolder(table.storage(), table.root().resolve(".tarn/hudi-draft"));
       try {
         table.deleteTree(draft.root());
         lay(draft, config);
         StatsIndex.of(snapshot.definition()).write(draft, config);
         writeBucketRules(draft);
         MetadataTable.create(draft, config);
-        Files.move(draft.meta("").toPath(), table.meta("").toPath(), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(
+            draft.meta("").toPath(), table.meta("").toPath(), StandardCopyOption.ATOMIC_MOVE);
         return true;
       } finally {
         table.deleteTree(draft.root());
@@ -101,7 +122,13 @@ final class NewTable {
 
   /** Writes the properties and the folders that Hudi expects. */
   static void lay(TableFolder table, TableConfig config) throws IOException {
-    for (String folder : List.of(config.historyPath(), ".temp", ".schema", ".aux/.bootstrap/.fileids", ".aux/.bootstrap/.partitions")) {
+    for (String folder :
+        List.of(
+            config.historyPath(),
+            ".temp",
+            ".schema",
+            ".aux/.bootstrap/.fileids",
+            ".aux/.bootstrap/.partitions")) {
       Files.createDirectories(table.meta(folder).toPath());
     }
     config.write(table);
@@ -113,13 +140,18 @@ final class NewTable {
     if (!rules.isEmpty()) {
       String first = "00000000000000";
       ObjectNode json =
-          JsonNodeFactory.instance.objectNode()
+          JsonNodeFactory.instance
+              .objectNode()
               .put("expressions", rules)
               .put("defaultBucketNumber", Integer.parseInt(config.get(TableConfig.BUCKET_COUNT)))
               .put("rule", "regex")
               .put("version", 1)
               .put("instant", first);
-      draft.storage().put(draft.meta(HudiBuckets.RULES_FOLDER).resolve(first + ".hashing_config"), json.toString().getBytes(UTF_8));
+      draft
+          .storage()
+          .put(
+              draft.meta(HudiBuckets.RULES_FOLDER).resolve(first + ".hashing_config"),
+              json.toString().getBytes(UTF_8));
     }
   }
 }

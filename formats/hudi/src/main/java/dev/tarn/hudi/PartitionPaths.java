@@ -1,25 +1,25 @@
 package dev.tarn.hudi;
 
-import java.math.BigDecimal;
-import dev.tarn.schema.DataType;
-import java.time.DateTimeException;
-import dev.tarn.core.ErrorCode;
-import dev.tarn.schema.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Optional;
-import dev.tarn.format.Partition;
-import dev.tarn.layout.PartitionField;
-import java.math.RoundingMode;
-import dev.tarn.schema.Schema;
-import dev.tarn.layout.TableDefinition;
-import dev.tarn.core.TarnException;
-import dev.tarn.layout.Transform;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.tarn.schema.Value;
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.format.Partition;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.layout.Transform;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
+import dev.tarn.schema.Value;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 
 /** Converts between partition values and the folders that Hudi keeps them in. */
@@ -55,7 +55,8 @@ final class PartitionPaths {
 
   /** Whether Tarn knows the folder that Spark would choose for a row. */
   boolean isWritable() {
-    return fields.stream().allMatch(field -> typeOf(field).filter(PartitionPaths::spells).isPresent());
+    return fields.stream()
+        .allMatch(field -> typeOf(field).filter(PartitionPaths::spells).isPresent());
   }
 
   private Optional<DataType> typeOf(PartitionField field) {
@@ -70,7 +71,8 @@ final class PartitionPaths {
 
   private String folder(Partition.Entry entry) {
     String text = text(entry);
-    String value = text.isEmpty() ? NULL : escaped ? PartitionPathEncodeUtils.escapePathName(text) : text;
+    String value =
+        text.isEmpty() ? NULL : escaped ? PartitionPathEncodeUtils.escapePathName(text) : text;
     String name = hiveStyle ? entry.field().name() + "=" + value : value;
     if (text.equals(NULL)
         || name.contains("/")
@@ -79,7 +81,10 @@ final class PartitionPaths {
         || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
       throw new TarnException(
           ErrorCode.INVALID_INPUT,
-          "the value '" + text + "' of " + entry.field().name()
+          "the value '"
+              + text
+              + "' of "
+              + entry.field().name()
               + " cannot name a folder in this Hudi table, or is longer than 255 bytes there. Change the value, or partition by another column.");
     }
     return name;
@@ -107,7 +112,9 @@ final class PartitionPaths {
     String[] folders = path.split("/", -1);
     if (folders.length == fields.size() && isWritable()) {
       try {
-        return IntStream.range(0, folders.length).mapToObj(i -> entry(fields.get(i), folders[i])).toList();
+        return IntStream.range(0, folders.length)
+            .mapToObj(i -> entry(fields.get(i), folders[i]))
+            .toList();
       } catch (NumberFormatException | ArithmeticException | DateTimeException e) {
         // Older releases kept nulls in a folder called "default".
       }
@@ -117,12 +124,15 @@ final class PartitionPaths {
 
   private Partition.Entry entry(PartitionField field, String folder) {
     String prefix = field.name() + "=";
-    String stored = hiveStyle && folder.startsWith(prefix) ? folder.substring(prefix.length()) : folder;
+    String stored =
+        hiveStyle && folder.startsWith(prefix) ? folder.substring(prefix.length()) : folder;
     return new Partition.Entry(
         field,
         stored.equals(NULL)
             ? null
-            : value(typeOf(field).orElseThrow(), escaped ? PartitionPathEncodeUtils.unescapePathName(stored) : stored));
+            : value(
+                typeOf(field).orElseThrow(),
+                escaped ? PartitionPathEncodeUtils.unescapePathName(stored) : stored));
   }
 
   private static Value value(DataType type, String text) {
@@ -131,8 +141,11 @@ final class PartitionPaths {
     } else if (type == DataType.Primitive.DATE) {
       return new Value.Int(LocalDate.parse(text).toEpochDay());
     } else if (type instanceof DataType.Decimal decimal) {
-      return new Value.Decimal(new BigDecimal(text).setScale(decimal.scale(), RoundingMode.UNNECESSARY));
+      return new Value.Decimal(
+          new BigDecimal(text).setScale(decimal.scale(), RoundingMode.UNNECESSARY));
     }
-    return type == DataType.Primitive.BOOLEAN ? new Value.Bool(Boolean.parseBoolean(text)) : new Value.Text(text);
+    return type == DataType.Primitive.BOOLEAN
+        ? new Value.Bool(Boolean.parseBoolean(text))
+        : new Value.Text(text);
   }
 }

@@ -1,22 +1,23 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.core.Location;
+import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Field;
-import java.nio.file.Files;
+import dev.tarn.schema.Schema;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.tarn.core.Location;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tarn.schema.Schema;
 import java.util.stream.Stream;
-import dev.tarn.layout.TableDefinition;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The definition of the column statistics index. Spark skips files only by the columns named here,
@@ -39,7 +40,11 @@ record StatsIndex(List<String> columns, boolean typed) {
     JsonNode index = definitions(table, config).path(DEFINITIONS).path(MetadataTable.COLUMN_STATS);
     List<String> columns = new ArrayList<>();
     index.path(FIELDS).forEach(column -> columns.add(column.asText()));
-    return new StatsIndex(columns, index.isMissingNode() ? config.version() >= 9 : index.path("version").asText().equals("V2"));
+    return new StatsIndex(
+        columns,
+        index.isMissingNode()
+            ? config.version() >= 9
+            : index.path("version").asText().equals("V2"));
   }
 
   static StatsIndex of(TableDefinition definition) {
@@ -49,7 +54,10 @@ record StatsIndex(List<String> columns, boolean typed) {
   /** The columns that Spark would index, and those that the layout follows. */
   static List<String> wanted(TableDefinition definition) {
     return Stream.concat(
-            definition.schema().fields().stream().filter(field -> field.type().isScalar()).limit(SPARK_COLUMNS).map(Field::name),
+            definition.schema().fields().stream()
+                .filter(field -> field.type().isScalar())
+                .limit(SPARK_COLUMNS)
+                .map(Field::name),
             layoutColumns(definition).stream())
         .toList();
   }
@@ -63,14 +71,16 @@ record StatsIndex(List<String> columns, boolean typed) {
   }
 
   StatsIndex plus(List<String> more) {
-    return new StatsIndex(Stream.concat(columns.stream(), more.stream()).distinct().toList(), typed);
+    return new StatsIndex(
+        Stream.concat(columns.stream(), more.stream()).distinct().toList(), typed);
   }
 
   void write(TableFolder table, TableConfig config) throws IOException {
     ObjectNode root = definitions(table, config);
     ObjectNode all = root.withObjectProperty(DEFINITIONS);
     ObjectNode index = all.putObject(MetadataTable.COLUMN_STATS);
-    Stream.of("indexName", "indexType", "indexFunction").forEach(key -> index.put(key, MetadataTable.COLUMN_STATS));
+    Stream.of("indexName", "indexType", "indexFunction")
+        .forEach(key -> index.put(key, MetadataTable.COLUMN_STATS));
     columns.forEach(index.putArray(FIELDS)::add);
     index.put("version", "V2").putObject("indexOptions");
     table.storage().put(file(table, config), root.toString().getBytes(UTF_8));
@@ -78,7 +88,9 @@ record StatsIndex(List<String> columns, boolean typed) {
 
   private static ObjectNode definitions(TableFolder table, TableConfig config) throws IOException {
     Location file = file(table, config);
-    return table.storage().exists(file) && new ObjectMapper().readTree(Files.readAllBytes(file.toPath())) instanceof ObjectNode root
+    return table.storage().exists(file)
+            && new ObjectMapper().readTree(Files.readAllBytes(file.toPath()))
+                instanceof ObjectNode root
         ? root
         : JsonNodeFactory.instance.objectNode();
   }

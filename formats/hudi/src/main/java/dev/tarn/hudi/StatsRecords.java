@@ -1,21 +1,21 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import dev.tarn.schema.ColumnPath;
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.format.ColumnStats;
 import dev.tarn.format.DataFile;
+import dev.tarn.layout.Ordering;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
+import dev.tarn.schema.Value;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.tarn.layout.Ordering;
-import dev.tarn.schema.Schema;
-import dev.tarn.layout.TableDefinition;
-import dev.tarn.schema.Value;
-import static java.util.Objects.requireNonNull;
-
 import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.common.util.hash.ColumnIndexID;
@@ -36,12 +36,23 @@ final class StatsRecords {
   private final String instant;
   private final boolean onlyNewRows;
 
-  StatsRecords(TableDefinition definition, StatsIndex index, Ordering ordering, String instant, boolean onlyNewRows) {
+  StatsRecords(
+      TableDefinition definition,
+      StatsIndex index,
+      Ordering ordering,
+      String instant,
+      boolean onlyNewRows) {
     this.instant = instant;
     this.onlyNewRows = onlyNewRows;
     List<String> layout = new ArrayList<>(StatsIndex.layoutColumns(definition));
     layout.addAll(ordering.columns());
-    Schema schema = definition.schema().plus(StatsIndex.META_COLUMNS.stream().map(name -> Field.of(name, DataType.Primitive.STRING)).toList());
+    Schema schema =
+        definition
+            .schema()
+            .plus(
+                StatsIndex.META_COLUMNS.stream()
+                    .map(name -> Field.of(name, DataType.Primitive.STRING))
+                    .toList());
     Map<String, ColumnPath> paths = StatsIndex.paths(schema);
     Map<ColumnPath, Field> leaves = schema.leaves();
     for (String name : index.plus(StatsIndex.of(definition).columns()).plus(layout).columns()) {
@@ -49,7 +60,9 @@ final class StatsRecords {
       if (path != null) {
         columns.add(
             new Column(
-                name, path, requireNonNull(leaves.get(path)).type(),
+                name,
+                path,
+                requireNonNull(leaves.get(path)).type(),
                 layout.contains(name) || StatsIndex.META_COLUMNS.contains(name),
                 new ColumnIndexID(name).asBase64EncodedString()));
       }
@@ -60,7 +73,12 @@ final class StatsRecords {
     String name = file.location().name();
     String place = partitionId(partition) + new FileIndexID(name).asBase64EncodedString();
     return columns.stream()
-        .map(column -> record(column.id() + place, MetadataPartitionType.COLUMN_STATS, entry(name, column, stats(partition, file, column), file.rows())))
+        .map(
+            column ->
+                record(
+                    column.id() + place,
+                    MetadataPartitionType.COLUMN_STATS,
+                    entry(name, column, stats(partition, file, column), file.rows())))
         .toList();
   }
 
@@ -76,14 +94,27 @@ final class StatsRecords {
       List<ColumnStats> all = files.stream().map(file -> stats(partition, file, column)).toList();
       ColumnStats merged =
           new ColumnStats(
-              all.stream().map(ColumnStats::min).filter(Objects::nonNull).min(Value::compareTo).orElse(null),
-              all.stream().map(ColumnStats::max).filter(Objects::nonNull).max(Value::compareTo).orElse(null),
-              all.stream().map(ColumnStats::nulls).filter(Objects::nonNull).mapToLong(Long::longValue).sum(),
+              all.stream()
+                  .map(ColumnStats::min)
+                  .filter(Objects::nonNull)
+                  .min(Value::compareTo)
+                  .orElse(null),
+              all.stream()
+                  .map(ColumnStats::max)
+                  .filter(Objects::nonNull)
+                  .max(Value::compareTo)
+                  .orElse(null),
+              all.stream()
+                  .map(ColumnStats::nulls)
+                  .filter(Objects::nonNull)
+                  .mapToLong(Long::longValue)
+                  .sum(),
               null);
       if (merged.min() != null) {
         merged = bounded(StoredValues.orderProof(merged), column.type());
       }
-      HoodieMetadataColumnStats entry = entry(partition, column, merged, files.stream().mapToLong(DataFile::rows).sum());
+      HoodieMetadataColumnStats entry =
+          entry(partition, column, merged, files.stream().mapToLong(DataFile::rows).sum());
       entry.setIsTightBound(whole);
       records.add(record(column.id() + place, MetadataPartitionType.PARTITION_STATS, entry));
     }
@@ -93,7 +124,8 @@ final class StatsRecords {
   /** What to store: bounds that hold every value, NaN too, and none only if there is no value. */
   private ColumnStats stats(String partition, DataFile file, Column column) {
     ColumnStats stats = measured(partition, file, column);
-    if (file.pending().isEmpty() && (file.rows() == 0 || Objects.equals(stats.nulls(), file.rows()))) {
+    if (file.pending().isEmpty()
+        && (file.rows() == 0 || Objects.equals(stats.nulls(), file.rows()))) {
       return new ColumnStats(null, null, file.rows(), null);
     }
     if (column.type().isFloating() && !Objects.equals(stats.nans(), 0L)) {
@@ -124,10 +156,14 @@ final class StatsRecords {
     }
     ColumnStats widest = StoredValues.widest(type);
     return new ColumnStats(
-        stats.min() == null ? widest.min() : stats.min(), stats.max() == null ? widest.max() : stats.max(), stats.nulls(), null);
+        stats.min() == null ? widest.min() : stats.min(),
+        stats.max() == null ? widest.max() : stats.max(),
+        stats.nulls(),
+        null);
   }
 
-  private static HoodieMetadataColumnStats entry(String owner, Column column, ColumnStats stats, long rows) {
+  private static HoodieMetadataColumnStats entry(
+      String owner, Column column, ColumnStats stats, long rows) {
     HoodieMetadataColumnStats entry = new HoodieMetadataColumnStats();
     entry.setFileName(owner);
     entry.setColumnName(column.name());
@@ -143,9 +179,19 @@ final class StatsRecords {
 
   /** The entries that take a deleted file's statistics out of the index. */
   static List<HoodieMetadataRecord> forget(StoredFile file, Collection<String> columns) {
-    String place = partitionId(file.partition()) + new FileIndexID(file.name().text()).asBase64EncodedString();
+    String place =
+        partitionId(file.partition()) + new FileIndexID(file.name().text()).asBase64EncodedString();
     return columns.stream()
-        .map(column -> new HoodieMetadataRecord(new ColumnIndexID(column).asBase64EncodedString() + place, MetadataTable.GONE, null, null, null, null, null))
+        .map(
+            column ->
+                new HoodieMetadataRecord(
+                    new ColumnIndexID(column).asBase64EncodedString() + place,
+                    MetadataTable.GONE,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null))
         .toList();
   }
 
@@ -153,7 +199,8 @@ final class StatsRecords {
     return new PartitionIndexID(MetadataTable.partitionKey(partition)).asBase64EncodedString();
   }
 
-  private static HoodieMetadataRecord record(String key, MetadataPartitionType type, HoodieMetadataColumnStats entry) {
+  private static HoodieMetadataRecord record(
+      String key, MetadataPartitionType type, HoodieMetadataColumnStats entry) {
     return new HoodieMetadataRecord(key, type.getRecordType(), null, null, entry, null, null);
   }
 }

@@ -1,11 +1,11 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.Location;
+import dev.tarn.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import dev.tarn.core.Location;
 import java.util.Set;
-import dev.tarn.storage.Storage;
 
 /** A base or log file, whether or not any version of the table holds it. */
 record StoredFile(String partition, FileName name, long bytes) {
@@ -19,7 +19,8 @@ record StoredFile(String partition, FileName name, long bytes) {
     Set<String> partitions = new HashSet<>();
     for (Storage.Entry entry : entries) {
       String partition = table.partitionOf(entry.location());
-      if (entry.location().name().startsWith(TableFolder.PARTITION_MARK) && !partition.startsWith(TableFolder.META)) {
+      if (entry.location().name().startsWith(TableFolder.PARTITION_MARK)
+          && !partition.startsWith(TableFolder.META)) {
         partitions.add(partition);
       }
     }
@@ -27,7 +28,8 @@ record StoredFile(String partition, FileName name, long bytes) {
     for (Storage.Entry entry : entries) {
       String partition = table.partitionOf(entry.location());
       if (partitions.contains(partition)) {
-        FileName.parse(entry.location().name()).ifPresent(name -> files.add(new StoredFile(partition, name, entry.bytes())));
+        FileName.parse(entry.location().name())
+            .ifPresent(name -> files.add(new StoredFile(partition, name, entry.bytes())));
       }
     }
     return files;

@@ -1,19 +1,17 @@
 package dev.tarn.hudi;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import dev.tarn.format.ColumnStats;
 import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Micros;
+import dev.tarn.schema.Value;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import dev.tarn.schema.Micros;
-import org.jspecify.annotations.Nullable;
-import java.math.RoundingMode;
-import dev.tarn.schema.Value;
-
-import dev.tarn.schema.DataType.Primitive;
 import org.apache.hudi.avro.model.BooleanWrapper;
 import org.apache.hudi.avro.model.BytesWrapper;
 import org.apache.hudi.avro.model.DoubleWrapper;
@@ -23,6 +21,7 @@ import org.apache.hudi.avro.model.IntWrapper;
 import org.apache.hudi.avro.model.LongWrapper;
 import org.apache.hudi.avro.model.StringWrapper;
 import org.apache.hudi.stats.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between Tarn's values and the bounds in Hudi's column statistics. */
 final class StoredValues {
@@ -32,7 +31,7 @@ final class StoredValues {
   private static final Value.Text TOP_TEXT =
       new Value.Text(Character.toString(Character.MAX_CODE_POINT).repeat(TOP_LENGTH));
 
-  /** The years 1 and 9999 lie within so many days of 1970, and Spark can convert all of them. */
+  /** About as many days from 1970 as a timestamp in microseconds can reach. */
   private static final long FAR_DAYS = 100_000_000;
 
   private StoredValues() {}
@@ -46,7 +45,9 @@ final class StoredValues {
   static HoodieValueTypeInfo typeInfo(DataType type) {
     return new HoodieValueTypeInfo(
         valueType(type).ordinal(),
-        type instanceof DataType.Decimal decimal ? decimal.precision() + "," + decimal.scale() : null);
+        type instanceof DataType.Decimal decimal
+            ? decimal.precision() + "," + decimal.scale()
+            : null);
   }
 
   private static ValueType valueType(DataType type) {
@@ -73,21 +74,26 @@ final class StoredValues {
           ? new LongWrapper(number.value())
           : new IntWrapper(Math.toIntExact(number.value()));
     } else if (value instanceof Value.Real real) {
-      return type == Primitive.FLOAT ? new FloatWrapper((float) real.value()) : new DoubleWrapper(real.value());
+      return type == Primitive.FLOAT
+          ? new FloatWrapper((float) real.value())
+          : new DoubleWrapper(real.value());
     } else if (value instanceof Value.Decimal number && type instanceof DataType.Decimal decimal) {
       BigDecimal scaled = number.value().setScale(decimal.scale(), RoundingMode.UNNECESSARY);
       return new BytesWrapper(ByteBuffer.wrap(scaled.unscaledValue().toByteArray()));
     } else if (value instanceof Value.Bytes bytes) {
       return new BytesWrapper(ByteBuffer.wrap(bytes.toArray()));
     }
-    return value instanceof Value.Bool bool ? new BooleanWrapper(bool.value()) : new StringWrapper(((Value.Text) value).value());
+    return value instanceof Value.Bool bool
+        ? new BooleanWrapper(bool.value())
+        : new StringWrapper(((Value.Text) value).value());
   }
 
   /** A bound as the library unwraps it; null unless it is certain to mean the same in this type. */
   static @Nullable Value read(@Nullable Object bound, DataType type) {
     if (type.isInteger() && (bound instanceof Integer || bound instanceof Long)) {
       return new Value.Int(((Number) bound).longValue());
-    } else if ((type == Primitive.DOUBLE && bound instanceof Double) || (type.isFloating() && bound instanceof Float)) {
+    } else if ((type == Primitive.DOUBLE && bound instanceof Double)
+        || (type.isFloating() && bound instanceof Float)) {
       return new Value.Real(((Number) bound).doubleValue());
     } else if (type == Primitive.STRING && bound instanceof CharSequence text) {
       return new Value.Text(text.toString());
@@ -112,7 +118,9 @@ final class StoredValues {
   /** Bounds that hold every value of a type. Spark skips a file whose bounds are missing. */
   static ColumnStats widest(DataType type) {
     if (type instanceof DataType.Decimal decimal) {
-      BigDecimal top = new BigDecimal(BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE), decimal.scale());
+      BigDecimal top =
+          new BigDecimal(
+              BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE), decimal.scale());
       return between(new Value.Decimal(top.negate()), new Value.Decimal(top));
     }
     return switch ((Primitive) type) {
@@ -121,7 +129,8 @@ final class StoredValues {
       case BIGINT -> between(Long.MIN_VALUE, Long.MAX_VALUE);
       case DATE -> between(-FAR_DAYS, FAR_DAYS);
       case TIMESTAMP, TIMESTAMPTZ -> between(-FAR_DAYS * Micros.PER_DAY, FAR_DAYS * Micros.PER_DAY);
-      case FLOAT, DOUBLE -> between(new Value.Real(Double.NEGATIVE_INFINITY), new Value.Real(Double.NaN));
+      case FLOAT, DOUBLE ->
+          between(new Value.Real(Double.NEGATIVE_INFINITY), new Value.Real(Double.NaN));
       case STRING -> between(new Value.Text(""), TOP_TEXT);
       case BINARY -> between(new Value.Bytes(""), new Value.Bytes("ffffffff".repeat(TOP_LENGTH)));
     };
@@ -135,9 +144,14 @@ final class StoredValues {
     if (stats.min() instanceof Value.Text min && stats.max() instanceof Value.Text max) {
       String head = lowPrefix(max.value());
       return new ColumnStats(
-          new Value.Text(lowPrefix(min.value())), head.equals(max.value()) ? max : ColumnStats.above(head), stats.nulls(), null);
+          new Value.Text(lowPrefix(min.value())),
+          head.equals(max.value()) ? max : ColumnStats.above(head),
+          stats.nulls(),
+          null);
     }
-    return stats.min() instanceof Value.Bytes ? new ColumnStats(null, null, stats.nulls(), null) : stats;
+    return stats.min() instanceof Value.Bytes
+        ? new ColumnStats(null, null, stats.nulls(), null)
+        : stats;
   }
 
   /** Stops one short of the surrogates, so that rounding up stays below them. */

@@ -1,20 +1,20 @@
 package dev.tarn.hudi;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import dev.tarn.core.Location;
-import java.util.Map;
-import dev.tarn.core.TarnException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneOffset;
-
+import java.nio.file.Files;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.zip.CRC32;
 
@@ -64,10 +64,13 @@ record TableConfig(Map<String, String> values) {
   static TableConfig read(TableFolder table) throws IOException {
     if (!table.holdsTable()) {
       throw new TarnException(
-          ErrorCode.TABLE_NOT_FOUND, "there is no Hudi table at " + table.root() + ". Check the path.");
+          ErrorCode.TABLE_NOT_FOUND,
+          "there is no Hudi table at " + table.root() + ". Check the path.");
     }
     TableConfig config =
-        table.storage().exists(table.properties()) ? load(table.properties()) : new TableConfig(Map.of());
+        table.storage().exists(table.properties())
+            ? load(table.properties())
+            : new TableConfig(Map.of());
     return config.values.containsKey(NAME) || !table.storage().exists(table.propertiesBackup())
         ? config.requireWhole()
         : load(table.propertiesBackup()).requireWhole();
@@ -112,7 +115,10 @@ record TableConfig(Map<String, String> values) {
   }
 
   List<String> list(String key) {
-    return Arrays.stream(get(key).split(",")).map(String::strip).filter(part -> !part.isEmpty()).toList();
+    return Arrays.stream(get(key).split(","))
+        .map(String::strip)
+        .filter(part -> !part.isEmpty())
+        .toList();
   }
 
   int version() {
@@ -156,6 +162,7 @@ record TableConfig(Map<String, String> values) {
     if (is(MERGE_MODE, "COMMIT_TIME_ORDERING")) {
       return List.of();
     }
-    return list(values.containsKey(ORDERING_FIELDS) ? ORDERING_FIELDS : "hoodie.table.precombine.field");
+    return list(
+        values.containsKey(ORDERING_FIELDS) ? ORDERING_FIELDS : "hoodie.table.precombine.field");
   }
 }

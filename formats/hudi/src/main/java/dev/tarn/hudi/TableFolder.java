@@ -1,16 +1,16 @@
 package dev.tarn.hudi;
 
-import java.util.Comparator;
-import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tarn.core.Location;
-import java.nio.file.Path;
-import dev.tarn.storage.Storage;
-import java.util.stream.Stream;
-import dev.tarn.core.TarnException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;

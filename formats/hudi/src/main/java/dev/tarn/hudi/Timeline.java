@@ -1,28 +1,26 @@
 package dev.tarn.hudi;
 
-import java.time.Instant;
-
-import java.nio.ByteBuffer;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.format.DateTimeFormatter;
 import dev.tarn.core.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import dev.tarn.core.Location;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry;
-import dev.tarn.core.Version;
-
 import dev.tarn.core.TimelineEntry.State;
+import dev.tarn.core.Version;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.hudi.common.table.timeline.HoodieArchivedTimeline.LoadMode;
 import org.apache.hudi.common.table.timeline.versioning.v2.ArchivedTimelineLoaderV2;
 
@@ -38,7 +36,10 @@ final class Timeline {
   private final List<Event> events;
 
   private Timeline(
-      TableFolder table, TableConfig config, Map<Event, String> fileNames, Map<Event, byte[]> archived) {
+      TableFolder table,
+      TableConfig config,
+      Map<Event, String> fileNames,
+      Map<Event, byte[]> archived) {
     this.table = table;
     this.config = config;
     this.fileNames = fileNames;
@@ -127,7 +128,9 @@ final class Timeline {
   }
 
   Location locate(Event event) {
-    return table.meta(config.timelinePath()).resolve(fileNames.getOrDefault(event, event.fileName()));
+    return table
+        .meta(config.timelinePath())
+        .resolve(fileNames.getOrDefault(event, event.fileName()));
   }
 
   byte[] body(Event event) throws IOException {
@@ -151,7 +154,11 @@ final class Timeline {
     if (!table.storage().putIfAbsent(locate(event), body)) {
       throw new TarnException(
           ErrorCode.CONFLICT,
-          "another writer also chose the instant " + event.time() + " in " + table.root() + ". Try again.");
+          "another writer also chose the instant "
+              + event.time()
+              + " in "
+              + table.root()
+              + ". Try again.");
     }
   }
 
@@ -163,7 +170,10 @@ final class Timeline {
 
   /** The latest time that any action names; empty if there is none. */
   String newestTime() {
-    return events.stream().flatMap(event -> Stream.of(event.time(), event.completed())).max(String::compareTo).orElse("");
+    return events.stream()
+        .flatMap(event -> Stream.of(event.time(), event.completed()))
+        .max(String::compareTo)
+        .orElse("");
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.tarn.hudi;
 
 import java.time.Instant;
 import java.util.List;
-
 import java.util.Properties;
 import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
@@ -40,7 +39,8 @@ final class Upkeep {
     }
     List<Event> commits = lock.metadata().get().timeline().commits();
     return commits.size() >= EVERY
-        && commits.subList(commits.size() - EVERY, commits.size()).stream().allMatch(commit -> commit.action().equals(Event.DELTA_COMMIT));
+        && commits.subList(commits.size() - EVERY, commits.size()).stream()
+            .allMatch(commit -> commit.action().equals(Event.DELTA_COMMIT));
   }
 
   /** The library has one time zone for the whole process, and does not check its times' order. */
@@ -61,7 +61,8 @@ final class Upkeep {
       HoodieJavaEngineContext context = new HoodieJavaEngineContext(table.libraryStorage());
       if (config.hasIndex(MetadataTable.FILES)) {
         try (HoodieTableMetadataWriter<?, ?> writer =
-            JavaHoodieBackedTableMetadataWriter.create(context.getStorageConf(), settings, context, Option.empty())) {
+            JavaHoodieBackedTableMetadataWriter.create(
+                context.getStorageConf(), settings, context, Option.empty())) {
           writer.performTableServices(Option.empty());
         }
       }
@@ -74,13 +75,16 @@ final class Upkeep {
 
     private static HoodieWriteConfig settings(TableFolder table, TableConfig config) {
       Properties settings = new Properties();
-      config.values().forEach(
-          (key, value) -> {
-            if (key.startsWith("hoodie.keep.")) {
-              settings.put(key, value);
-            }
-          });
-      settings.put("hoodie.metadata.enable", Boolean.toString(config.hasIndex(MetadataTable.FILES)));
+      config
+          .values()
+          .forEach(
+              (key, value) -> {
+                if (key.startsWith("hoodie.keep.")) {
+                  settings.put(key, value);
+                }
+              });
+      settings.put(
+          "hoodie.metadata.enable", Boolean.toString(config.hasIndex(MetadataTable.FILES)));
       settings.put("hoodie.metadata.compact.max.delta.commits", "1");
       settings.put("hoodie.metadata.streaming.write.enabled", "false");
       settings.put("hoodie.embed.timeline.server", "false");

@@ -1,17 +1,16 @@
 package dev.tarn.hudi;
 
-import java.util.Collections;
+import dev.tarn.core.Version;
 import dev.tarn.format.CommitOutcome;
-import java.time.Duration;
-import java.util.HashMap;
+import dev.tarn.storage.ProcessLock;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tarn.storage.ProcessLock;
 import java.util.stream.Stream;
-import dev.tarn.core.Version;
-
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 
 /**
@@ -80,7 +79,11 @@ final class WriteLock implements AutoCloseable {
   /** Puts a new action on the timeline, as pending. */
   Claim start(String action, byte[] request) throws IOException {
     // A lock file outlives its instant when another engine rolls that back.
-    String instant = timeline.after(Collections.max(Stream.concat(Stream.of(timeline.newestTime()), Claim.list(table).stream()).toList()));
+    String instant =
+        timeline.after(
+            Collections.max(
+                Stream.concat(Stream.of(timeline.newestTime()), Claim.list(table).stream())
+                    .toList()));
     Claim claim = Claim.tryTake(table, instant).orElseThrow();
     try {
       timeline.start(Event.requested(instant, action), request);
@@ -94,11 +97,15 @@ final class WriteLock implements AutoCloseable {
 
   /** The action that a claim is for, unless it has completed or been rolled back. */
   Optional<Event> pending(Claim claim) {
-    return timeline.pending().stream().filter(event -> event.time().equals(claim.instant())).findFirst();
+    return timeline.pending().stream()
+        .filter(event -> event.time().equals(claim.instant()))
+        .findFirst();
   }
 
   /** Completes an action: first in the metadata table, then by the one file that makes it count. */
-  CommitOutcome complete(Claim claim, Event action, Map<String, List<HoodieMetadataRecord>> entries, byte[] body) throws IOException {
+  CommitOutcome complete(
+      Claim claim, Event action, Map<String, List<HoodieMetadataRecord>> entries, byte[] body)
+      throws IOException {
     String newest = timeline.newestTime();
     if (metadata.isPresent()) {
       Map<String, List<HoodieMetadataRecord>> kept = new HashMap<>(entries);

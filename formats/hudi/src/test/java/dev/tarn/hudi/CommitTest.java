@@ -1,36 +1,37 @@
 package dev.tarn.hudi;
 
-import java.util.Arrays;
-import dev.tarn.core.ByteSize;
-import dev.tarn.format.Change;
-import dev.tarn.format.CommitOutcome;
-import dev.tarn.format.DataFile;
-import dev.tarn.layout.Grain;
-import dev.tarn.layout.Layout;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.format.Operation;
-import java.util.Optional;
-import dev.tarn.format.Partition;
-import dev.tarn.layout.PartitionField;
-import java.nio.file.Path;
-import dev.tarn.schema.Schema;
-import dev.tarn.format.Snapshot;
-import dev.tarn.layout.TableDefinition;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tarn.core.TimelineEntry;
-import dev.tarn.format.Transaction;
-import dev.tarn.layout.Transform;
-import dev.tarn.core.Version;
+import static dev.tarn.hudi.TestTable.change;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.tarn.hudi.TestTable.change;
-
+import dev.tarn.core.ByteSize;
+import dev.tarn.core.TimelineEntry;
+import dev.tarn.core.Version;
+import dev.tarn.format.Change;
+import dev.tarn.format.CommitOutcome;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.Transaction;
+import dev.tarn.layout.Grain;
+import dev.tarn.layout.Layout;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.layout.Transform;
+import dev.tarn.schema.Schema;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.ClusteringUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CommitTest {
   @TempDir Path folder;
@@ -38,24 +39,45 @@ class CommitTest {
   @Test
   void aNewTableReadsBackAsItWasPlanned() throws Exception {
     TableDefinition given =
-        TableDefinition.of(Schema.parse("id bigint not null, ts timestamptz, wall timestamp, d decimal(20,2), l list<struct<a decimal(5,1)>>, m map<string, list<date>>"))
+        TableDefinition.of(
+                Schema.parse(
+                    "id bigint not null, ts timestamptz, wall timestamp, d decimal(20,2), l list<struct<a decimal(5,1)>>, m map<string, list<date>>"))
             .withKey(List.of("id"))
             .withEventTime(Optional.of("ts"))
             .withTargetFileSize(Optional.of(ByteSize.megabytes(3)))
-            .withLayout(Layout.NONE.withZorderBy(List.of("d", "id")).withPartitionedBy(List.of(PartitionField.parse("year(ts)"), PartitionField.parse("week(ts)"))));
+            .withLayout(
+                Layout.NONE
+                    .withZorderBy(List.of("d", "id"))
+                    .withPartitionedBy(
+                        List.of(
+                            PartitionField.parse("year(ts)"), PartitionField.parse("week(ts)"))));
     TestTable table = new TestTable(folder.resolve("a b:c%20"), given);
     Snapshot planned = table.store.current();
     assertThat(TestTable.FORMAT.holdsTable(table.location)).isFalse();
 
-    assertThat(table.store.alter(planned, planned.definition())).isEqualTo(new CommitOutcome.Landed(Optional.empty()));
+    assertThat(table.store.alter(planned, planned.definition()))
+        .isEqualTo(new CommitOutcome.Landed(Optional.empty()));
 
     Snapshot read = TestTable.FORMAT.open(table.location).current();
     assertThat(read.definition()).isEqualTo(planned.definition());
-    assertThat(read.definition().withProperties(Map.of())).isEqualTo(given.withSchema(given.schema().plus(Schema.parse("year int, week int").fields())));
-    assertThat(read.partitionFields()).containsExactly(
-        new PartitionField(new Transform.Calendar(Grain.YEAR), "ts", "year"), new PartitionField(new Transform.Calendar(Grain.WEEK), "ts", "week"));
+    assertThat(read.definition().withProperties(Map.of()))
+        .isEqualTo(
+            given.withSchema(given.schema().plus(Schema.parse("year int, week int").fields())));
+    assertThat(read.partitionFields())
+        .containsExactly(
+            new PartitionField(new Transform.Calendar(Grain.YEAR), "ts", "year"),
+            new PartitionField(new Transform.Calendar(Grain.WEEK), "ts", "week"));
     assertThat(read.limitations()).isEmpty();
-    assertThat(table.folder.metaClient().getIndexMetadata().get().getIndex("column_stats").get().getSourceFields()).contains("id", "d", "year");
+    assertThat(
+            table
+                .folder
+                .metaClient()
+                .getIndexMetadata()
+                .get()
+                .getIndex("column_stats")
+                .get()
+                .getSourceFields())
+        .contains("id", "d", "year");
     assertThat(new HudiItself(table).ids()).isEmpty();
   }
 
@@ -67,10 +89,14 @@ class CommitTest {
     first.append(1);
 
     Transaction transaction = second.store.begin(planned, Operation.APPEND, List.of());
-    Change change = change(List.of(second.write(transaction.newFile(Partition.NONE), Partition.NONE, 2)), List.of());
+    Change change =
+        change(
+            List.of(second.write(transaction.newFile(Partition.NONE), Partition.NONE, 2)),
+            List.of());
 
     assertThat(transaction.commit(planned, change)).isInstanceOf(CommitOutcome.LostRace.class);
-    assertThat(transaction.commit(second.store.current(), change)).isEqualTo(new CommitOutcome.LostRace(false));
+    assertThat(transaction.commit(second.store.current(), change))
+        .isEqualTo(new CommitOutcome.LostRace(false));
     transaction.abort();
     assertThat(first.ids()).containsExactly(1L);
   }
@@ -78,14 +104,25 @@ class CommitTest {
   @Test
   void oddPartitionValuesStayApart() throws Exception {
     TestTable table = new TestTable(folder, TestTable.PARTITIONED);
-    List<String> values = Arrays.asList("a b", "a/b", "a:b", "a%20b", "a+b", "é", "😀", "\uFFFD", "..", "null", "a=b", null);
+    List<String> values =
+        Arrays.asList(
+            "a b", "a/b", "a:b", "a%20b", "a+b", "é", "😀", "\uFFFD", "..", "null", "a=b", null);
     Transaction transaction = table.begin(Operation.APPEND);
     List<Partition> partitions = values.stream().map(TestTable::partition).toList();
-    table.land(transaction, change(partitions.stream().map(place -> table.write(transaction.newFile(place), place, 1)).toList(), List.of()));
+    table.land(
+        transaction,
+        change(
+            partitions.stream()
+                .map(place -> table.write(transaction.newFile(place), place, 1))
+                .toList(),
+            List.of()));
 
-    assertThat(table.store.current().files()).extracting(DataFile::partition).containsExactlyInAnyOrderElementsOf(partitions);
+    assertThat(table.store.current().files())
+        .extracting(DataFile::partition)
+        .containsExactlyInAnyOrderElementsOf(partitions);
     assertThat(new HudiItself(table).ids()).hasSize(values.size());
-    assertThatThrownBy(() -> table.append(TestTable.partition("__HIVE_DEFAULT_PARTITION__"), 1)).hasMessageContaining("cannot name a folder");
+    assertThatThrownBy(() -> table.append(TestTable.partition("__HIVE_DEFAULT_PARTITION__"), 1))
+        .hasMessageContaining("cannot name a folder");
   }
 
   @Test
@@ -93,7 +130,8 @@ class CommitTest {
     TestTable table = new TestTable(folder, TestTable.PLAIN);
     Transaction slow = table.begin(Operation.APPEND);
     Snapshot planned = table.store.current();
-    Change change = change(List.of(table.write(slow.newFile(Partition.NONE), Partition.NONE, 1)), List.of());
+    Change change =
+        change(List.of(table.write(slow.newFile(Partition.NONE), Partition.NONE, 1)), List.of());
     Version quick = table.append(2);
     assertThat(table.ids()).containsExactly(2L);
 
@@ -117,8 +155,16 @@ class CommitTest {
 
     HoodieTableMetaClient client = table.folder.metaClient();
     HoodieInstant last = client.getActiveTimeline().lastInstant().get();
-    assertThat(ClusteringUtils.isCompletedClusteringInstant(last, client.getActiveTimeline())).isTrue();
-    assertThat(ClusteringUtils.getClusteringPlan(client, last).get().getRight().getInputGroups().get(0).getSlices()).hasSize(2);
+    assertThat(ClusteringUtils.isCompletedClusteringInstant(last, client.getActiveTimeline()))
+        .isTrue();
+    assertThat(
+            ClusteringUtils.getClusteringPlan(client, last)
+                .get()
+                .getRight()
+                .getInputGroups()
+                .get(0)
+                .getSlices())
+        .hasSize(2);
     assertThat(table.store.current().files()).hasSize(1);
     assertThat(new HudiItself(table).ids()).containsExactly(1L, 2L);
   }
@@ -130,7 +176,8 @@ class CommitTest {
     Transaction overwrite = table.begin(Operation.OVERWRITE);
     table.append(TestTable.partition("b"), 2);
     Partition place = TestTable.partition("a");
-    table.land(overwrite, change(List.of(table.write(overwrite.newFile(place), place, 3)), List.of()));
+    table.land(
+        overwrite, change(List.of(table.write(overwrite.newFile(place), place, 3)), List.of()));
 
     assertThat(table.ids()).containsExactly(3L);
     assertThat(new HudiItself(table).ids()).containsExactly(3L);
@@ -142,7 +189,8 @@ class CommitTest {
     Version before = table.append(1, 2);
     List<DataFile> old = table.store.current().files();
     Transaction delete = table.begin(Operation.DELETE);
-    table.land(delete, change(List.of(table.write(delete.successorOf(old.get(0)), Partition.NONE)), old));
+    table.land(
+        delete, change(List.of(table.write(delete.successorOf(old.get(0)), Partition.NONE)), old));
 
     assertThat(table.store.current().files()).extracting(DataFile::rows).containsExactly(0L);
     assertThat(new HudiItself(table).ids()).isEmpty();
@@ -150,11 +198,14 @@ class CommitTest {
   }
 
   @Test
-  void aSuccessorIsLaterThanAFileFromAClockThatRanAhead() throws Exception {
+  void anInstantIsLaterThanOneFromAClockThatRanAhead() throws Exception {
     TestTable table = new TestTable(folder, TestTable.KEYED);
     table.append(1);
     Timeline timeline = Timeline.read(table.folder, TableConfig.read(table.folder));
-    timeline.publish(Event.requested("29990101000000000", Event.COMMIT).completedAt("29990101000000005"), new byte[0]);
+    Event first = timeline.newestCommit().orElseThrow();
+    Files.move(
+        timeline.locate(first).toPath(),
+        timeline.locate(first.completedAt("29990101000000005")).toPath());
 
     assertThat(table.append(2).id()).isEqualTo("29990101000000006");
     assertThat(table.ids()).containsExactly(1L, 2L);
@@ -172,12 +223,25 @@ class CommitTest {
   }
 
   @Test
+  void rowsThatTheMetadataTableMissedAreReadAndBlockWrites() {
+    TestTable table = new TestTable(folder, TestTable.KEYED);
+    table.append(1);
+    new HudiItself(table, false).upsert("new", 2);
+
+    assertThat(table.ids()).containsExactly(1L, 2L);
+    assertThatThrownBy(() -> table.store.planExpiry(Instant.EPOCH))
+        .hasMessageContaining("lacks some of its commits");
+  }
+
+  @Test
   void alterAddsColumnsAndMovesTheZorder() {
-    TestTable table = new TestTable(folder, TestTable.KEYED.withLayout(Layout.NONE.withZorderBy(List.of("id"))));
+    TestTable table =
+        new TestTable(folder, TestTable.KEYED.withLayout(Layout.NONE.withZorderBy(List.of("id"))));
     Version first = table.append(1);
     Snapshot base = table.store.current();
     TableDefinition next =
-        base.definition().withSchema(base.definition().schema().plus(Schema.parse("score double").fields()))
+        base.definition()
+            .withSchema(base.definition().schema().plus(Schema.parse("score double").fields()))
             .withLayout(Layout.NONE.withZorderBy(List.of("score", "name")));
     assertThat(TestTable.FORMAT.check(next, Optional.of(base.definition()))).isEmpty();
 
@@ -185,7 +249,9 @@ class CommitTest {
 
     TableDefinition read = table.store.current().definition();
     assertThat(read.withProperties(Map.of())).isEqualTo(next.withProperties(Map.of()));
-    assertThat(read.properties()).containsEntry(TableConfig.CLUSTER_COLUMNS, "score,name").containsEntry(TableConfig.CLUSTER_INLINE, "true");
+    assertThat(read.properties())
+        .containsEntry(TableConfig.CLUSTER_COLUMNS, "score,name")
+        .containsEntry(TableConfig.CLUSTER_INLINE, "true");
     assertThat(table.store.at(first).definition().schema()).isEqualTo(base.definition().schema());
     assertThat(table.store.alter(base, next)).isInstanceOf(CommitOutcome.LostRace.class);
     assertThat(table.ids()).containsExactly(1L);

@@ -1,11 +1,11 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.tarn.core.Location;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.core.Location;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
@@ -23,18 +23,27 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.metadata.ColumnStatsIndexPrefixRawKey;
+import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadata;
-import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 
 /** Reads and writes a test table with Hudi's own views and write client. */
-record HudiItself(TestTable table) {
+record HudiItself(TestTable table, boolean keepsMetadata) {
+  HudiItself(TestTable table) {
+    this(table, true);
+  }
+
   /** The ids in the base files, which the metadata table and a listing must agree on. */
   List<Long> ids() throws Exception {
     HoodieTableMetaClient client = table.folder.metaClient();
     List<Long> listed =
-        ids(new FileSystemBackedTableMetadata(new HoodieLocalEngineContext(client.getStorageConf()), client.getTableConfig(), client.getStorage(), table.folder.address()));
+        ids(
+            new FileSystemBackedTableMetadata(
+                new HoodieLocalEngineContext(client.getStorageConf()),
+                client.getTableConfig(),
+                client.getStorage(),
+                table.folder.address()));
     assertThat(ids(metadata())).isEqualTo(listed);
     return listed;
   }
@@ -42,7 +51,11 @@ record HudiItself(TestTable table) {
   private List<Long> ids(HoodieTableMetadata source) throws Exception {
     HoodieTableMetaClient client = table.folder.metaClient();
     try (source;
-        HoodieTableFileSystemView view = new HoodieTableFileSystemView(source, client, client.getActiveTimeline().filterCompletedAndCompactionInstants())) {
+        HoodieTableFileSystemView view =
+            new HoodieTableFileSystemView(
+                source,
+                client,
+                client.getActiveTimeline().filterCompletedAndCompactionInstants())) {
       return TestTable.idsIn(
           source.getAllPartitionPaths().stream()
               .flatMap(view::getLatestBaseFiles)
@@ -53,13 +66,22 @@ record HudiItself(TestTable table) {
   private HoodieBackedTableMetadata metadata() {
     HoodieTableMetaClient client = table.folder.metaClient();
     return new HoodieBackedTableMetadata(
-        new HoodieLocalEngineContext(client.getStorageConf()), client.getStorage(), HoodieMetadataConfig.newBuilder().enable(true).build(), table.folder.address());
+        new HoodieLocalEngineContext(client.getStorageConf()),
+        client.getStorage(),
+        HoodieMetadataConfig.newBuilder().enable(true).build(),
+        table.folder.address());
   }
 
   List<HoodieColumnRangeMetadata<?>> stats(String index, String column) {
     try (HoodieBackedTableMetadata metadata = metadata()) {
       List<HoodieColumnRangeMetadata<?>> ranges = new ArrayList<>();
-      for (var record : metadata.getRecordsByKeyPrefixes(HoodieListData.eager(List.of(new ColumnStatsIndexPrefixRawKey(column))), index, true).collectAsList()) {
+      for (var record :
+          metadata
+              .getRecordsByKeyPrefixes(
+                  HoodieListData.eager(List.of(new ColumnStatsIndexPrefixRawKey(column))),
+                  index,
+                  true)
+              .collectAsList()) {
         HoodieMetadataColumnStats stats = record.getData().getColumnStatMetadata().get();
         ranges.add(HoodieColumnRangeMetadata.fromColumnStats(stats));
       }
@@ -76,13 +98,21 @@ record HudiItself(TestTable table) {
             .withSchema(((HudiSnapshot) table.store.current()).avro().toString())
             .withProps(
                 Map.of(
-                    "hoodie.embed.timeline.server", "false",
-                    "hoodie.write.markers.type", "DIRECT",
-                    "hoodie.index.type", "SIMPLE",
-                    "hoodie.parquet.small.file.limit", "0",
-                    "hoodie.metadata.index.column.stats.enable", "true"))
+                    "hoodie.embed.timeline.server",
+                    "false",
+                    "hoodie.write.markers.type",
+                    "DIRECT",
+                    "hoodie.index.type",
+                    "SIMPLE",
+                    "hoodie.parquet.small.file.limit",
+                    "0",
+                    "hoodie.metadata.enable",
+                    Boolean.toString(keepsMetadata),
+                    "hoodie.metadata.index.column.stats.enable",
+                    "true"))
             .build();
-    return new HoodieJavaWriteClient<>(new HoodieJavaEngineContext(table.folder.libraryStorage()), config);
+    return new HoodieJavaWriteClient<>(
+        new HoodieJavaEngineContext(table.folder.libraryStorage()), config);
   }
 
   @SuppressWarnings({"unchecked", "rawtypes"})
@@ -96,14 +126,20 @@ record HudiItself(TestTable table) {
     }
     try (HoodieJavaWriteClient<Object> client = client()) {
       String instant = client.startCommit();
-      client.commit(instant, (List<WriteStatus>) client.upsert(records, instant));
+      List<WriteStatus> written = client.upsert(records, instant);
+      assertThat(written)
+          .isNotEmpty()
+          .allSatisfy(status -> assertThat(status.getErrors()).isEmpty());
+      client.commit(instant, written);
     }
   }
 
   void delete(long id) {
     try (HoodieJavaWriteClient<Object> client = client()) {
       String instant = client.startCommit();
-      client.commit(instant, client.delete(new ArrayList<>(List.of(new HoodieKey(Long.toString(id), ""))), instant));
+      client.commit(
+          instant,
+          client.delete(new ArrayList<>(List.of(new HoodieKey(Long.toString(id), ""))), instant));
     }
   }
 }

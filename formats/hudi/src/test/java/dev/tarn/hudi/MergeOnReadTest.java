@@ -1,20 +1,20 @@
 package dev.tarn.hudi;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.tarn.format.DataFile;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.format.Operation;
-import dev.tarn.format.Partition;
-import java.nio.file.Path;
-import dev.tarn.format.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tarn.format.Transaction;
+import static dev.tarn.hudi.TestTable.change;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.tarn.hudi.TestTable.change;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.format.Transaction;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MergeOnReadTest {
   @TempDir Path folder;
@@ -22,7 +22,10 @@ class MergeOnReadTest {
 
   @BeforeEach
   void updateAndDeleteThroughLogFiles() {
-    table = new TestTable(folder.resolve("t"), TestTable.KEYED.withProperties(Map.of(TableConfig.TYPE, "merge_on_read")));
+    table =
+        new TestTable(
+            folder.resolve("t"),
+            TestTable.KEYED.withProperties(Map.of(TableConfig.TYPE, "merge_on_read")));
     table.append(1, 2, 3);
     new HudiItself(table).upsert("new", 2);
     new HudiItself(table).delete(3);
@@ -31,23 +34,37 @@ class MergeOnReadTest {
   private List<String> merged(Snapshot snapshot) {
     Path target = folder.resolve("merged.parquet");
     snapshot.merge(snapshot.files().get(0), target);
-    return TestTable.rows(target).stream().map(row -> row.get(AvroSchemas.RECORD_KEY) + " " + row.get("name")).sorted().toList();
+    return TestTable.rows(target).stream()
+        .map(row -> row.get(AvroSchemas.RECORD_KEY) + " " + row.get("name"))
+        .sorted()
+        .toList();
   }
 
   @Test
   void logFilesArePendingUntilOptimizeCompactsThem() {
     Snapshot logged = table.store.current();
-    assertThat(logged.files()).singleElement().satisfies(file -> {
-      assertThat(file.pending().ids()).hasSize(2);
-      assertThat(file.stats()).isEmpty();
-    });
+    assertThat(logged.files())
+        .singleElement()
+        .satisfies(
+            file -> {
+              assertThat(file.pending().ids()).hasSize(2);
+              assertThat(file.stats()).isEmpty();
+            });
     assertThat(merged(logged)).containsExactly("1 old", "2 new");
-    assertThat(merged(table.store.at(table.store.timeline().get(1).id()))).containsExactly("1 old", "2 new", "3 old");
+    assertThat(merged(table.store.at(table.store.timeline().get(1).id())))
+        .containsExactly("1 old", "2 new", "3 old");
 
     Transaction transaction = table.begin(Operation.UPSERT);
-    table.land(transaction, change(List.of(table.write(transaction.successorOf(logged.files().get(0)), Partition.NONE, 1, 2)), logged.files()));
+    table.land(
+        transaction,
+        change(
+            List.of(
+                table.write(transaction.successorOf(logged.files().get(0)), Partition.NONE, 1, 2)),
+            logged.files()));
 
-    assertThat(table.store.current().files()).extracting(DataFile::pending).containsExactly(DataFile.Pending.NONE);
+    assertThat(table.store.current().files())
+        .extracting(DataFile::pending)
+        .containsExactly(DataFile.Pending.NONE);
   }
 
   @Test

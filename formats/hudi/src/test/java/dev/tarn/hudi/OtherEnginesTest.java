@@ -1,19 +1,21 @@
 package dev.tarn.hudi;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tarn.core.TimelineEntry;
 import dev.tarn.format.DataFile;
-import java.nio.file.Files;
 import dev.tarn.format.Limitation;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import dev.tarn.core.TimelineEntry;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OtherEnginesTest {
   @TempDir static Path folder;
@@ -22,7 +24,21 @@ class OtherEnginesTest {
   static void unpack() throws Exception {
     Path archive = Path.of(System.getProperty("tarn.shared", ""), "tables", "hudi.tar.gz");
     assumeTrue(Files.exists(archive), "there are no sample tables at " + archive);
-    assertThat(new ProcessBuilder("tar", "xzf", archive.toString(), "-C", folder.toString()).start().waitFor()).isZero();
+    assertThat(
+            new ProcessBuilder("tar", "xzf", archive.toString(), "-C", folder.toString())
+                .start()
+                .waitFor())
+        .isZero();
+  }
+
+  @Test
+  void logFilesWithIntegerDecimalsAreNotMisread() {
+    Snapshot snapshot =
+        new TestTable(folder.resolve("hudi/mor_v6_nonpartitioned_rollback")).store.current();
+
+    assertThatThrownBy(
+            () -> snapshot.merge(snapshot.files().get(0), folder.resolve("merged.parquet")))
+        .hasMessageContaining("stored as integers");
   }
 
   @ParameterizedTest
@@ -34,8 +50,6 @@ class OtherEnginesTest {
     "cow_v8_complexkeygen_hivestyle, 4",
     "cow_v8_nonpartitioned, 4",
     "cow_v9_txns_complex_meta, 12",
-    "mor_v6_nonpartitioned_rollback, 3",
-    "mor_v6_simplekeygen_nonhivestyle, 4",
     "mor_v8_trips_8i3u1d, 6",
     "mor_v9_txns_simple_meta, 12"
   })
@@ -54,7 +68,13 @@ class OtherEnginesTest {
     }
 
     assertThat(rows).isEqualTo(expected);
-    assertThat(snapshot.limitations()).noneMatch(limitation -> limitation.blocks() == Limitation.Blocks.READING);
-    assertThat(store.timeline().stream().filter(TimelineEntry::isCompletedCommit).map(TimelineEntry::id).reduce((a, b) -> b)).isEqualTo(snapshot.version());
+    assertThat(snapshot.limitations())
+        .noneMatch(limitation -> limitation.blocks() == Limitation.Blocks.READING);
+    assertThat(
+            store.timeline().stream()
+                .filter(TimelineEntry::isCompletedCommit)
+                .map(TimelineEntry::id)
+                .reduce((a, b) -> b))
+        .isEqualTo(snapshot.version());
   }
 }

@@ -1,37 +1,38 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.tarn.format.Change;
-import dev.tarn.format.CommitOutcome;
-import dev.tarn.format.DataFile;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.util.List;
-import java.util.Map;
-import dev.tarn.format.Operation;
-import dev.tarn.layout.Ordering;
-import dev.tarn.format.Partition;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import dev.tarn.core.TarnException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.tarn.core.TimelineEntry;
-import dev.tarn.format.Transaction;
-import dev.tarn.core.Version;
+import static dev.tarn.hudi.TestTable.change;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.tarn.hudi.TestTable.change;
+import dev.tarn.core.TarnException;
+import dev.tarn.core.TimelineEntry;
+import dev.tarn.core.Version;
+import dev.tarn.format.Change;
+import dev.tarn.format.CommitOutcome;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Transaction;
+import dev.tarn.layout.Ordering;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RecoveryTest {
   @TempDir Path folder;
 
   private static Stream<TimelineEntry> pending(TestTable table) {
-    return table.store.timeline().stream().filter(entry -> entry.state() != TimelineEntry.State.COMPLETED);
+    return table.store.timeline().stream()
+        .filter(entry -> entry.state() != TimelineEntry.State.COMPLETED);
   }
 
   @Test
@@ -61,14 +62,21 @@ class RecoveryTest {
         WriteLock lock = WriteLock.acquire(table.folder)) {
       DataFile file = table.write(dead.newFile(Partition.NONE), Partition.NONE, 2);
       FileName name = FileName.of(file.location());
-      lock.metadata().orElseThrow().commit(name.instant(), Map.of(MetadataTable.FILES, MetadataTable.fileRecords(List.of(new StoredFile("", name, file.bytes())), false)));
+      lock.metadata()
+          .orElseThrow()
+          .commit(
+              name.instant(),
+              Map.of(
+                  MetadataTable.FILES,
+                  MetadataTable.fileRecords(
+                      List.of(new StoredFile("", name, file.bytes())), false)));
     }
     assertThat(table.ids()).containsExactly(1L);
 
     table.append(3);
 
     assertThat(pending(table)).isEmpty();
-    try (MetadataReader reader = new MetadataReader(table.folder, TableConfig.read(table.folder))) {
+    try (MetadataReader reader = new MetadataReader((HudiSnapshot) table.store.current())) {
       assertThat(reader.files()).hasSize(2);
     }
     assertThat(new HudiItself(table).ids()).containsExactly(1L, 3L);
@@ -91,7 +99,8 @@ class RecoveryTest {
   @Test
   void aHalfMadeTableIsNoTable() throws Exception {
     Files.createDirectories(folder.resolve(".tarn/hudi-draft/.hoodie/metadata/files"));
-    Files.writeString(folder.resolve(".tarn/hudi-draft/.hoodie/hoodie.properties"), "hoodie.table.na");
+    Files.writeString(
+        folder.resolve(".tarn/hudi-draft/.hoodie/hoodie.properties"), "hoodie.table.na");
     TestTable table = new TestTable(folder, TestTable.PLAIN);
     assertThat(TestTable.FORMAT.holdsTable(table.location)).isFalse();
 
@@ -106,12 +115,16 @@ class RecoveryTest {
     table.append(1);
     List<DataFile> files = table.store.current().files();
     Timeline timeline = Timeline.read(table.folder, TableConfig.read(table.folder));
-    timeline.publish(Event.requested(timeline.after(timeline.newestTime()), Event.CLUSTERING), Commits.clusteringRequest(table.folder, files, 1, Ordering.NONE));
+    timeline.publish(
+        Event.requested(timeline.after(timeline.newestTime()), Event.CLUSTERING),
+        Commits.clusteringRequest(table.folder, files, 1, Ordering.NONE));
 
     table.append(2);
 
     assertThat(pending(table)).extracting(TimelineEntry::action).containsExactly("clustering");
-    assertThatThrownBy(table::optimize).isInstanceOf(TarnException.class).hasMessageContaining("another engine's clustering");
+    assertThatThrownBy(table::optimize)
+        .isInstanceOf(TarnException.class)
+        .hasMessageContaining("another engine's clustering");
   }
 
   @Test
@@ -124,7 +137,8 @@ class RecoveryTest {
     new HudiItself(table).upsert("new", 3);
 
     assertThat(file.location().toPath()).doesNotExist();
-    assertThat(transaction.commit(table.store.current(), change(List.of(file), List.of()))).isEqualTo(new CommitOutcome.LostRace(false));
+    assertThat(transaction.commit(table.store.current(), change(List.of(file), List.of())))
+        .isEqualTo(new CommitOutcome.LostRace(false));
     transaction.abort();
     assertThat(table.ids()).containsExactly(1L, 3L);
   }
@@ -141,8 +155,13 @@ class RecoveryTest {
       writers.add(
           () -> {
             TestTable writer = new TestTable(folder);
-            try (Transaction transaction = writer.begin(own == 0 ? Operation.OPTIMIZE : Operation.APPEND)) {
-              Change change = change(List.of(writer.write(transaction.newFile(Partition.NONE), Partition.NONE, own)), own == 0 ? inputs : List.of());
+            try (Transaction transaction =
+                writer.begin(own == 0 ? Operation.OPTIMIZE : Operation.APPEND)) {
+              Change change =
+                  change(
+                      List.of(
+                          writer.write(transaction.newFile(Partition.NONE), Partition.NONE, own)),
+                      own == 0 ? inputs : List.of());
               CommitOutcome outcome;
               do {
                 outcome = transaction.commit(writer.store.current(), change);

@@ -1,21 +1,22 @@
 package dev.tarn.hudi;
 
-import dev.tarn.layout.BucketIndex;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tarn.layout.Layout;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.core.TarnException;
 import dev.tarn.format.Limitation;
+import dev.tarn.layout.BucketIndex;
+import dev.tarn.layout.Layout;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.Schema;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tarn.schema.Schema;
-import dev.tarn.layout.TableDefinition;
-import dev.tarn.core.TarnException;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RefusalTest {
   @TempDir Path folder;
@@ -33,7 +34,8 @@ class RefusalTest {
   @Test
   void allFaultsOfADefinitionAreReported() {
     TableDefinition definition =
-        TableDefinition.of(Schema.parse("_Hoodie_x int, m list<map<int, string>>, d double, ts timestamptz"))
+        TableDefinition.of(
+                Schema.parse("_Hoodie_x int, m list<map<int, string>>, d double, ts timestamptz"))
             .withKey(List.of("d"))
             .withLayout(Layout.NONE.withPartitionKey(List.of("ts")));
 
@@ -57,10 +59,19 @@ class RefusalTest {
     "hoodie.bucket.index.partition.expressions, 'a,0', cannot be read"
   })
   void aPropertyThatTheTableCannotHonourIsRefused(String key, String value, String reason) {
-    TableDefinition bucketed = TestTable.PARTITIONED.withLayout(TestTable.PARTITIONED.layout().withBucketIndex(Optional.of(new BucketIndex("id", 4))));
+    TableDefinition bucketed =
+        TestTable.PARTITIONED.withLayout(
+            TestTable.PARTITIONED.layout().withBucketIndex(Optional.of(new BucketIndex("id", 4))));
 
-    assertThat(faults(bucketed.withProperties(Map.of(TableConfig.BUCKET_COUNT, "4", "hoodie.clean.commits.retained", "3")))).isEmpty();
-    assertThat(faults(bucketed.withProperties(Map.of(key, value)))).singleElement().asString().contains(reason);
+    assertThat(
+            faults(
+                bucketed.withProperties(
+                    Map.of(TableConfig.BUCKET_COUNT, "4", "hoodie.clean.commits.retained", "3"))))
+        .isEmpty();
+    assertThat(faults(bucketed.withProperties(Map.of(key, value))))
+        .singleElement()
+        .asString()
+        .contains(reason);
   }
 
   @ParameterizedTest
@@ -71,12 +82,15 @@ class RefusalTest {
     "hoodie.populate.meta.fields, false, meta columns",
     "hoodie.table.base.file.format, ORC, other than Parquet"
   })
-  void aTableThatTarnCannotKeepRightIsNotWritten(String key, String value, String feature) throws Exception {
+  void aTableThatTarnCannotKeepRightIsNotWritten(String key, String value, String feature)
+      throws Exception {
     TestTable table = new TestTable(folder, TestTable.KEYED);
     table.append(1);
     table.configure(Map.of(key, value));
 
-    assertThatThrownBy(() -> table.append(2)).isInstanceOf(TarnException.class).hasMessageContaining(feature);
+    assertThatThrownBy(() -> table.append(2))
+        .isInstanceOf(TarnException.class)
+        .hasMessageContaining(feature);
     assertThat(table.store.timeline()).hasSize(1);
     assertThat(TableConfig.read(table.folder).get(key)).isEqualTo(value);
   }
@@ -85,8 +99,11 @@ class RefusalTest {
   void aLoneComplexKeyFromAnOldReleaseBlocksNewRows() throws Exception {
     TestTable table = new TestTable(folder, TestTable.KEYED);
     table.append(1);
-    table.configure(Map.of(TableConfig.KEY_GENERATOR, "COMPLEX", "hoodie.table.initial.version", "8"));
+    table.configure(
+        Map.of(TableConfig.KEY_GENERATOR, "COMPLEX", "hoodie.table.initial.version", "8"));
 
-    assertThat(table.store.current().limitations()).extracting(Limitation::blocks).containsExactly(Limitation.Blocks.CHANGING_ROWS);
+    assertThat(table.store.current().limitations())
+        .extracting(Limitation::blocks)
+        .containsExactly(Limitation.Blocks.CHANGING_ROWS);
   }
 }

@@ -1,27 +1,26 @@
 package dev.tarn.hudi;
 
-import java.math.BigDecimal;
-import dev.tarn.schema.ColumnPath;
+import static dev.tarn.hudi.TestTable.change;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.format.ColumnStats;
 import dev.tarn.format.DataFile;
-import dev.tarn.schema.DataType;
-import java.util.List;
-import java.util.Map;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
-import java.nio.file.Path;
-import dev.tarn.schema.Schema;
 import dev.tarn.format.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.tarn.format.Transaction;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Schema;
 import dev.tarn.schema.Value;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.toMap;
-
-import static dev.tarn.hudi.TestTable.change;
-
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StatsTest {
   private static final Partition PLACE = TestTable.partition("a");
@@ -29,15 +28,27 @@ class StatsTest {
   @TempDir Path folder;
 
   private TestTable table(String columns) {
-    return new TestTable(folder, TestTable.PARTITIONED.withSchema(TestTable.PLAIN.schema().plus(Schema.parse(columns).fields())));
+    return new TestTable(
+        folder,
+        TestTable.PARTITIONED.withSchema(
+            TestTable.PLAIN.schema().plus(Schema.parse(columns).fields())));
   }
 
   /** Commits a file of two rows with the given statistics, and returns those read back. */
-  private static Map<ColumnPath, ColumnStats> commit(TestTable table, Map<String, ColumnStats> stats) {
+  private static Map<ColumnPath, ColumnStats> commit(
+      TestTable table, Map<String, ColumnStats> stats) {
     Transaction transaction = table.begin(Operation.APPEND);
     DataFile file = table.write(transaction.newFile(PLACE), PLACE, 1, 2);
-    Map<ColumnPath, ColumnStats> byPath = stats.entrySet().stream().collect(toMap(entry -> ColumnPath.of(entry.getKey()), Map.Entry::getValue));
-    table.land(transaction, change(List.of(new DataFile(file.location(), 2, file.bytes(), PLACE, byPath, DataFile.Pending.NONE)), List.of()));
+    Map<ColumnPath, ColumnStats> byPath =
+        stats.entrySet().stream()
+            .collect(toMap(entry -> ColumnPath.of(entry.getKey()), Map.Entry::getValue));
+    table.land(
+        transaction,
+        change(
+            List.of(
+                new DataFile(
+                    file.location(), 2, file.bytes(), PLACE, byPath, DataFile.Pending.NONE)),
+            List.of()));
     List<DataFile> files = table.store.current().files();
     return files.get(files.size() - 1).stats();
   }
@@ -47,7 +58,8 @@ class StatsTest {
   }
 
   private static HoodieColumnRangeMetadata<?> ofPartition(TestTable table, String column) {
-    List<HoodieColumnRangeMetadata<?>> ranges = new HudiItself(table).stats(MetadataTable.PARTITION_STATS, column);
+    List<HoodieColumnRangeMetadata<?>> ranges =
+        new HudiItself(table).stats(MetadataTable.PARTITION_STATS, column);
     assertThat(ranges).hasSize(1);
     return ranges.get(0);
   }
@@ -58,16 +70,37 @@ class StatsTest {
     ColumnStats reals = between(new Value.Real(Double.NEGATIVE_INFINITY), new Value.Real(1.5));
     Map<String, ColumnStats> stats =
         Map.of(
-            "b", between(new Value.Bool(false), new Value.Bool(true)),
-            "i", numbers, "day", numbers, "wall", numbers, "ts", numbers, "f", reals, "d", reals,
-            "money", between(new Value.Decimal(new BigDecimal("-1.75")), new Value.Decimal(new BigDecimal("123456789012345678.00"))),
-            "raw", between(new Value.Bytes("00"), new Value.Bytes("ff01")),
-            "name", between(new Value.Text(""), new Value.Text("é😀")));
+            "b",
+            between(new Value.Bool(false), new Value.Bool(true)),
+            "i",
+            numbers,
+            "day",
+            numbers,
+            "wall",
+            numbers,
+            "ts",
+            numbers,
+            "f",
+            reals,
+            "d",
+            reals,
+            "money",
+            between(
+                new Value.Decimal(new BigDecimal("-1.75")),
+                new Value.Decimal(new BigDecimal("123456789012345678.00"))),
+            "raw",
+            between(new Value.Bytes("00"), new Value.Bytes("ff01")),
+            "name",
+            between(new Value.Text(""), new Value.Text("é😀")));
 
     Map<ColumnPath, ColumnStats> read =
-        commit(table("b boolean, i int, day date, wall timestamp, ts timestamptz, f float, d double, money decimal(20,2), raw binary"), stats);
+        commit(
+            table(
+                "b boolean, i int, day date, wall timestamp, ts timestamptz, f float, d double, money decimal(20,2), raw binary"),
+            stats);
 
-    stats.forEach((column, expected) -> assertThat(read).containsEntry(ColumnPath.of(column), expected));
+    stats.forEach(
+        (column, expected) -> assertThat(read).containsEntry(ColumnPath.of(column), expected));
   }
 
   @Test
@@ -75,9 +108,12 @@ class StatsTest {
     TestTable table = table("d double");
     commit(table, Map.of("d", between(new Value.Real(1), new Value.Real(2))));
 
-    Map<ColumnPath, ColumnStats> read = commit(table, Map.of("d", new ColumnStats(new Value.Real(300), new Value.Real(301), 0L, 1L)));
+    Map<ColumnPath, ColumnStats> read =
+        commit(
+            table, Map.of("d", new ColumnStats(new Value.Real(300), new Value.Real(301), 0L, 1L)));
 
-    assertThat(read).containsEntry(ColumnPath.of("d"), new ColumnStats(new Value.Real(300), null, 0L, null));
+    assertThat(read)
+        .containsEntry(ColumnPath.of("d"), new ColumnStats(new Value.Real(300), null, 0L, null));
     assertThat((Object) ofPartition(table, "d").getMinValue()).isEqualTo(1.0);
     assertThat((Object) ofPartition(table, "d").getMaxValue()).isEqualTo(Double.NaN);
   }
@@ -87,7 +123,12 @@ class StatsTest {
     TestTable table = table("unknown int, empty int");
     commit(table, Map.of("empty", new ColumnStats(null, null, 2L, null)));
 
-    for (String column : List.of("unknown", AvroSchemas.RECORD_KEY, AvroSchemas.COMMIT_TIME, AvroSchemas.PARTITION_PATH)) {
+    for (String column :
+        List.of(
+            "unknown",
+            AvroSchemas.RECORD_KEY,
+            AvroSchemas.COMMIT_TIME,
+            AvroSchemas.PARTITION_PATH)) {
       assertThat((Object) ofPartition(table, column).getMaxValue()).as(column).isNotNull();
     }
     assertThat(ofPartition(table, "empty").getNullCount()).isEqualTo(2);
@@ -97,10 +138,12 @@ class StatsTest {
   void onlyLayoutColumnsKeepLongTextBounds() {
     Value.Text text = new Value.Text("x".repeat(100) + "€uro");
 
-    Map<ColumnPath, ColumnStats> read = commit(table("i int"), Map.of("name", between(text, text), "p", between(text, text)));
+    Map<ColumnPath, ColumnStats> read =
+        commit(table("i int"), Map.of("name", between(text, text), "p", between(text, text)));
 
     assertThat(read.get(ColumnPath.of("p")).max()).isEqualTo(text);
-    assertThat(read.get(ColumnPath.of("name")).max()).isEqualTo(new Value.Text("x".repeat(31) + "y"));
+    assertThat(read.get(ColumnPath.of("name")).max())
+        .isEqualTo(new Value.Text("x".repeat(31) + "y"));
   }
 
   @Test
@@ -110,7 +153,10 @@ class StatsTest {
       commit(table, Map.of("name", between(new Value.Text(text), new Value.Text(text))));
     }
 
-    assertThat(new Value.Text(ofPartition(table, "name").getMaxValue().toString()).compareTo(new Value.Text("a😀"))).isNotNegative();
+    assertThat(
+            new Value.Text(ofPartition(table, "name").getMaxValue().toString())
+                .compareTo(new Value.Text("a😀")))
+        .isNotNegative();
   }
 
   @Test
@@ -118,7 +164,10 @@ class StatsTest {
     TestTable table = table("n int");
     commit(table, Map.of("n", between(new Value.Int(1), new Value.Int(2))));
     Snapshot base = table.store.current();
-    table.store.alter(base, base.definition().withSchema(TestTable.PLAIN.schema().plus(Schema.parse("n bigint").fields())));
+    table.store.alter(
+        base,
+        base.definition()
+            .withSchema(TestTable.PLAIN.schema().plus(Schema.parse("n bigint").fields())));
 
     commit(table, Map.of("n", between(new Value.Int(5), new Value.Int(1L << 40))));
 
@@ -131,7 +180,9 @@ class StatsTest {
     ColumnStats touchesZero = new ColumnStats(new Value.Real(0), new Value.Real(5), 0L, null);
     ColumnStats clear = new ColumnStats(new Value.Real(1), new Value.Real(5), 0L, null);
 
-    assertThat(LiveFiles.trusted(touchesZero, 3, DataType.Primitive.DOUBLE, false)).isEqualTo(new ColumnStats(null, null, 0L, null));
-    assertThat(LiveFiles.trusted(clear, 3, DataType.Primitive.DOUBLE, false)).isEqualTo(between(new Value.Real(1), new Value.Real(5)));
+    assertThat(LiveFiles.trusted(touchesZero, 3, DataType.Primitive.DOUBLE, false))
+        .isEqualTo(new ColumnStats(null, null, 0L, null));
+    assertThat(LiveFiles.trusted(clear, 3, DataType.Primitive.DOUBLE, false))
+        .isEqualTo(between(new Value.Real(1), new Value.Real(5)));
   }
 }

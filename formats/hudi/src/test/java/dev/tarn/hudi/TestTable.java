@@ -1,37 +1,37 @@
 package dev.tarn.hudi;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.core.Location;
+import dev.tarn.core.Version;
 import dev.tarn.format.Change;
-import dev.tarn.schema.ColumnPath;
 import dev.tarn.format.ColumnStats;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.tarn.layout.Layout;
-import java.util.List;
-import dev.tarn.core.Location;
-import java.util.Map;
 import dev.tarn.format.Operation;
-import java.util.Optional;
-import dev.tarn.layout.Ordering;
 import dev.tarn.format.Partition;
-import dev.tarn.layout.PartitionField;
-import java.nio.file.Path;
-import dev.tarn.schema.Schema;
 import dev.tarn.format.Snapshot;
-import dev.tarn.storage.Storage;
-import java.util.stream.Stream;
-import dev.tarn.layout.TableDefinition;
 import dev.tarn.format.TableStore;
 import dev.tarn.format.Transaction;
-import java.io.UncheckedIOException;
+import dev.tarn.layout.Layout;
+import dev.tarn.layout.Ordering;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Schema;
 import dev.tarn.schema.Value;
-import dev.tarn.core.Version;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -47,9 +47,11 @@ import org.apache.parquet.io.LocalOutputFile;
 /** A table of ids and names, with just enough of the pipeline to write to it. */
 final class TestTable {
   static final HudiFormat FORMAT = new HudiFormat(new Storage());
-  static final TableDefinition PLAIN = TableDefinition.of(Schema.parse("id bigint, name string, p string"));
+  static final TableDefinition PLAIN =
+      TableDefinition.of(Schema.parse("id bigint, name string, p string"));
   static final TableDefinition KEYED = PLAIN.withKey(List.of("id"));
-  static final TableDefinition PARTITIONED = KEYED.withLayout(Layout.NONE.withPartitionKey(List.of("p")));
+  static final TableDefinition PARTITIONED =
+      KEYED.withLayout(Layout.NONE.withPartitionKey(List.of("p")));
   static final ColumnPath ID = ColumnPath.of("id");
 
   final Location location;
@@ -71,7 +73,10 @@ final class TestTable {
   }
 
   static Partition partition(String value) {
-    return Partition.of(List.of(new Partition.Entry(PartitionField.identity("p"), value == null ? null : new Value.Text(value))));
+    return Partition.of(
+        List.of(
+            new Partition.Entry(
+                PartitionField.identity("p"), value == null ? null : new Value.Text(value))));
   }
 
   static Change change(List<DataFile> added, List<DataFile> removed) {
@@ -97,7 +102,9 @@ final class TestTable {
 
   Version append(Partition partition, long... ids) {
     Transaction transaction = begin(Operation.APPEND);
-    return land(transaction, change(List.of(write(transaction.newFile(partition), partition, ids)), List.of()));
+    return land(
+        transaction,
+        change(List.of(write(transaction.newFile(partition), partition, ids)), List.of()));
   }
 
   /** Rewrites an unpartitioned table into one file. */
@@ -105,11 +112,15 @@ final class TestTable {
     List<DataFile> inputs = store.current().files();
     long[] ids = ids().stream().mapToLong(Long::longValue).toArray();
     Transaction transaction = store.begin(store.current(), Operation.OPTIMIZE, inputs);
-    return land(transaction, change(List.of(write(transaction.newFile(Partition.NONE), Partition.NONE, ids)), inputs));
+    return land(
+        transaction,
+        change(List.of(write(transaction.newFile(Partition.NONE), Partition.NONE, ids)), inputs));
   }
 
   org.apache.avro.Schema fileSchema() {
-    return HoodieSchemaUtils.addMetadataFields(HoodieSchema.fromAvroSchema(((HudiSnapshot) store.current()).avro())).toAvroSchema();
+    return HoodieSchemaUtils.addMetadataFields(
+            HoodieSchema.fromAvroSchema(((HudiSnapshot) store.current()).avro()))
+        .toAvroSchema();
   }
 
   DataFile write(Location file, Partition partition, long... ids) {
@@ -135,8 +146,15 @@ final class TestTable {
       Map<ColumnPath, ColumnStats> stats =
           ids.length == 0
               ? Map.of()
-              : Map.of(ID, new ColumnStats(new Value.Int(Arrays.stream(ids).min().orElseThrow()), new Value.Int(Arrays.stream(ids).max().orElseThrow()), 0L, null));
-      return new DataFile(file, ids.length, Files.size(file.toPath()), partition, stats, DataFile.Pending.NONE);
+              : Map.of(
+                  ID,
+                  new ColumnStats(
+                      new Value.Int(Arrays.stream(ids).min().orElseThrow()),
+                      new Value.Int(Arrays.stream(ids).max().orElseThrow()),
+                      0L,
+                      null));
+      return new DataFile(
+          file, ids.length, Files.size(file.toPath()), partition, stats, DataFile.Pending.NONE);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -152,12 +170,17 @@ final class TestTable {
   }
 
   static List<Long> idsIn(Stream<Path> files) {
-    return files.flatMap(file -> rows(file).stream()).map(row -> (Long) row.get("id")).sorted().toList();
+    return files
+        .flatMap(file -> rows(file).stream())
+        .map(row -> (Long) row.get("id"))
+        .sorted()
+        .toList();
   }
 
   static List<GenericRecord> rows(Path file) {
     try (ParquetReader<GenericRecord> reader =
-        AvroParquetReader.<GenericRecord>builder(new LocalInputFile(file), new PlainParquetConfiguration())
+        AvroParquetReader.<GenericRecord>builder(
+                new LocalInputFile(file), new PlainParquetConfiguration())
             .withDataModel(GenericData.get())
             .build()) {
       List<GenericRecord> rows = new ArrayList<>();

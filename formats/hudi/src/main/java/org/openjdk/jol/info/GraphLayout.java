@@ -1,22 +1,21 @@
 package org.openjdk.jol.info;
 
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-
-import java.lang.reflect.Array;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the memory that a record holds, which Hudi asks so as to know when to spill. It takes
@@ -35,7 +34,9 @@ public final class GraphLayout {
           List<Field> fields = new ArrayList<>();
           for (Class<?> level = type; level != null; level = level.getSuperclass()) {
             for (Field field : level.getDeclaredFields()) {
-              if (!Modifier.isStatic(field.getModifiers()) && !level.getModule().isNamed() && field.trySetAccessible()) {
+              if (!Modifier.isStatic(field.getModifiers())
+                  && !level.getModule().isNamed()
+                  && field.trySetAccessible()) {
                 fields.add(field);
               }
             }
