@@ -9,6 +9,7 @@ import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
+import io.delta.kernel.engine.MetricsReporter;
 import io.delta.kernel.internal.DeltaHistoryManager;
 import io.delta.kernel.internal.fs.Path;
 import io.delta.kernel.internal.replay.ActionsIterator;
@@ -50,7 +51,13 @@ final class DeltaLog {
   }
 
   private Engine engine(OutputStream sink) {
-    return DefaultEngine.create(new LogFileIo(folder.storage(), sink));
+    return new DefaultEngine(new LogFileIo(folder.storage(), sink)) {
+      /** The default one starts a second Jackson to write reports that nobody reads. */
+      @Override
+      public List<MetricsReporter> getMetricsReporters() {
+        return List.of();
+      }
+    };
   }
 
   Engine engine() {
