@@ -15,6 +15,7 @@ import io.delta.kernel.commit.CommitResponse;
 import io.delta.kernel.commit.Committer;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.engine.Engine;
+import io.delta.kernel.expressions.Column;
 import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.TransactionImpl;
 import io.delta.kernel.internal.actions.CommitInfo;
@@ -157,7 +158,13 @@ final class Commit implements Committer {
         unparsed(base.state().metadata()),
         this,
         SnapshotQueryContext.forVersionSnapshot(log.table().path(), segment.getVersion()),
-        Optional.empty());
+        Optional.empty()) {
+      /** Kernel would replay the log for them, only to fill a report. */
+      @Override
+      public Optional<List<Column>> getPhysicalClusteringColumns() {
+        return Optional.empty();
+      }
+    };
   }
 
   @Override

@@ -164,7 +164,8 @@ final class DeltaSnapshot implements Snapshot {
     Set<FileShape.Trait> traits =
         EnumSet.of(
             FileShape.Trait.OMITS_PARTITION_COLUMNS, FileShape.Trait.EMPTY_PARTITION_IS_NULL);
-    if (Settings.mapping(state.properties()) == Settings.Mapping.ID) {
+    if (Settings.mapping(state.properties()) == Settings.Mapping.ID
+        && SchemaReader.hasAllIds(definition.schema())) {
       traits.add(FileShape.Trait.MATCHES_BY_ID);
     }
     return new FileShape(traits, List.of());

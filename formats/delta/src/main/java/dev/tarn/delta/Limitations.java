@@ -128,6 +128,15 @@ final class Limitations {
         .map(Field::type)
         .filter(DataType.Foreign.class::isInstance)
         .forEach(type -> add(true, "the column type " + type, Blocks.READING));
+    // Only a name that a Delta writer made up is sure to be the one in every file.
+    add(
+        Settings.mapping(state.properties()) == Settings.Mapping.ID
+            && !SchemaReader.hasAllIds(schema)
+            && SchemaReader.flatten(schema.fields())
+                .anyMatch(
+                    field -> field.id() != Field.NO_ID && !field.storedName().startsWith("col-")),
+        "column mapping by id for lists or maps in converted files",
+        Blocks.READING);
     JsonNode json = state.schemaJson();
     COLUMN_RULES.forEach(
         (key, feature) -> add(json.findValue(key) != null, feature, Blocks.CHANGING_ROWS));

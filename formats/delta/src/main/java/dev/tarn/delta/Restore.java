@@ -64,12 +64,16 @@ final class Restore {
   /** Another engine may have replaced the schema or the partitions, or dropped a feature. */
   private static boolean fits(DeltaSnapshot old, DeltaSnapshot now) {
     return partitionColumns(old).equals(partitionColumns(now))
-        && old.shape().equals(now.shape())
+        && mapsById(old) == mapsById(now)
         && now.state()
             .protocol()
             .getReaderFeatures()
             .containsAll(old.state().protocol().getReaderFeatures())
         && fits(old.definition().schema().fields(), now.definition().schema().fields());
+  }
+
+  private static boolean mapsById(DeltaSnapshot snapshot) {
+    return Settings.mapping(snapshot.state().properties()) == Settings.Mapping.ID;
   }
 
   private static List<String> partitionColumns(DeltaSnapshot snapshot) {

@@ -39,6 +39,11 @@ final class SchemaReader {
     };
   }
 
+  /** Delta gives no id to the parts of a list or map, so tables with one are read by name. */
+  static boolean hasAllIds(Schema schema) {
+    return flatten(schema.fields()).allMatch(field -> field.id() != Field.NO_ID);
+  }
+
   /** The fields at every depth, each before those inside it. */
   static Stream<Field> flatten(List<Field> fields) {
     return fields.stream()

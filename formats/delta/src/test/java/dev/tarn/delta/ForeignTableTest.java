@@ -11,9 +11,11 @@ import dev.tarn.core.Location;
 import dev.tarn.core.Version;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Expiry;
+import dev.tarn.format.FileShape;
 import dev.tarn.format.Limitation;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
 import dev.tarn.layout.Ordering;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
@@ -122,6 +124,27 @@ class ForeignTableTest {
     assertThat(table.alter(old -> TestTable.with(old, "owner", "x")).schema())
         .isEqualTo(Schema.parse("a bigint"));
     assertThat(table.action(2, "metaData").get("schemaString").asText()).contains("Point");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, a, true, 0", "true, col-1, false, 0", "true, a, false, 1"})
+  void mappingByIdFallsBackToNamesOnlyWhereTheyAreSure(
+      boolean list, String stored, boolean byId, int limitations) {
+    String column =
+        field(
+            "a",
+            "long",
+            "'delta.columnMapping.id':1,'delta.columnMapping.physicalName':'" + stored + "'");
+    Snapshot snapshot =
+        table(
+                "'columnMapping'",
+                "'columnMapping'",
+                list ? column.replace("'long'", "{'type':'array','elementType':'long'}") : column,
+                "'delta.columnMapping.mode':'id'")
+            .reread();
+
+    assertThat(snapshot.shape().has(FileShape.Trait.MATCHES_BY_ID)).isEqualTo(byId);
+    assertThat(snapshot.limitations()).hasSize(limitations);
   }
 
   @Test
