@@ -3,6 +3,7 @@ package dev.tarn.hudi;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,8 @@ final class Alteration {
       throws IOException {
     TableDefinition before = base.definition();
     // The definition that made the table lacks the columns that its time transforms added.
-    List<Field> columns = new ArrayList<>(next.schema().fields());
+    List<Field> columns =
+        new ArrayList<>(next.schema().fields().stream().map(AvroSchemas::storable).toList());
     before.schema().fields().stream()
         .filter(column -> next.schema().find(column.name()).isEmpty())
         .forEach(columns::add);
@@ -24,14 +26,14 @@ final class Alteration {
     CommitOutcome outcome = new CommitOutcome.Landed(base.version());
     boolean committed = !columns.equals(before.schema().fields());
     if (committed) {
-      outcome = commitSchema(lock, AvroSchemas.evolve(base.avro(), columns).toString());
+      outcome = commitSchema(lock, base, next.withSchema(new Schema(columns)));
     }
     // The columns come first, as a z-order may name a new one.
     try {
       if (committed
           && config.hasIndex(MetadataTable.COLUMN_STATS)
           && !config.get(TableConfig.INDEX_DEFINITIONS).isEmpty()) {
-        // Only a new column can join the index: old files have no entry for it, and no value.
+        // Only a new column can join the index: every file has an entry for it.
         StatsIndex.read(lock.table(), config)
             .plus(
                 StatsIndex.wanted(next).stream()
@@ -51,13 +53,15 @@ final class Alteration {
     return outcome;
   }
 
-  private static CommitOutcome commitSchema(WriteLock lock, String schema) throws IOException {
+  private static CommitOutcome commitSchema(WriteLock lock, HudiSnapshot base, TableDefinition next)
+      throws IOException {
+    String schema = AvroSchemas.evolve(base.avro(), next.schema().fields()).toString();
     try (Claim claim = lock.start(lock.config().writeAction(), new byte[0])) {
       CommitOutcome outcome =
           lock.complete(
               claim,
               lock.pending(claim).orElseThrow(),
-              Map.of(MetadataTable.FILES, MetadataTable.fileRecords(List.of(), false)),
+              IndexEntries.ofNewColumns(base, next),
               Commits.body("ALTER_SCHEMA", List.of(), Map.of(CommitBody.SCHEMA, schema)));
       Upkeep.runIfDue(lock);
       return outcome;

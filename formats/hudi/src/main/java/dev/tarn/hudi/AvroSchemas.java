@@ -35,6 +35,23 @@ final class AvroSchemas {
             .toList());
   }
 
+  /**
+   * The column as Hudi stores it. Tarn's files give every decimal 38 digits, and inside a struct,
+   * list or map Spark reads only the very type that the table declares.
+   */
+  static Field storable(Field column) {
+    List<Field> children =
+        new dev.tarn.schema.Schema(column.type().children())
+            .map(
+                field ->
+                    field.type() instanceof DataType.Decimal decimal
+                        ? field.withType(
+                            new DataType.Decimal(DataType.Decimal.MAX_PRECISION, decimal.scale()))
+                        : field)
+            .fields();
+    return column.withType(column.type().withChildren(children));
+  }
+
   /** A new table's schema, named as Spark names it. */
   static Schema create(String table, List<Field> columns) {
     return evolve(
@@ -49,7 +66,7 @@ final class AvroSchemas {
       fields.add(
           old != null && field(old.name(), old.schema(), 0).equals(column)
               ? new Schema.Field(old, old.schema())
-              : avroField(column, before.getFullName()));
+              : avroField(storable(column), before.getFullName()));
     }
     return withFields(before, fields);
   }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** What Hudi, or Spark on a Hudi table, cannot honour in a definition. */
 final class DefinitionRules {
@@ -171,6 +172,17 @@ final class DefinitionRules {
       faults.add(
           "a Hudi table keeps its key, event time, partitions and buckets. Load the rows into a new table.");
     }
+    for (Field column : before.schema().fields()) {
+      if (!column.type().isScalar()
+          && typeOf(column.name()).filter(type -> changesLeaf(column.type(), type)).isPresent()) {
+        faults.add(
+            "Spark cannot read a Hudi table once a type inside "
+                + column.name()
+                + " is widened. Cast the input to "
+                + column.type()
+                + ".");
+      }
+    }
     Map<String, String> implied = Definitions.adjustable(definition);
     if (before.layout().bucketIndex().isPresent()) {
       implied.put(TableConfig.INDEX_TYPE, "BUCKET");
@@ -183,6 +195,15 @@ final class DefinitionRules {
                 checkProperty(key, value, implied, Set.of());
               }
             });
+  }
+
+  private static boolean changesLeaf(DataType before, DataType after) {
+    if (before.isScalar()) {
+      return !before.equals(after);
+    }
+    return IntStream.range(0, Math.min(before.children().size(), after.children().size()))
+        .anyMatch(
+            i -> changesLeaf(before.children().get(i).type(), after.children().get(i).type()));
   }
 
   private void checkProperty(

@@ -9,6 +9,7 @@ import dev.tarn.layout.Layout;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.layout.Transform;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
@@ -145,6 +146,21 @@ final class Definitions {
     }
   }
 
+  /**
+   * Spark's default writer for Hudi cannot write a null inside a list, and then drops the whole
+   * update without an error. This merger makes it use its own Parquet writer.
+   */
+  static void keepNullElements(Map<String, String> properties, List<Field> columns) {
+    if (columns.stream().anyMatch(Definitions::hasNullableElement)) {
+      properties.putIfAbsent(TableConfig.MERGER, "org.apache.hudi.DefaultSparkRecordMerger");
+    }
+  }
+
+  private static boolean hasNullableElement(Field field) {
+    return (field.type() instanceof DataType.ListOf list && list.element().nullable())
+        || field.type().children().stream().anyMatch(Definitions::hasNullableElement);
+  }
+
   static TableConfig altered(TableConfig config, TableDefinition before, TableDefinition next) {
     Map<String, String> properties = new HashMap<>(config.values());
     properties.putAll(next.properties());
@@ -159,6 +175,11 @@ final class Definitions {
       clusterInline(properties, next.layout());
     }
     properties.putAll(wanted);
+    keepNullElements(
+        properties,
+        next.schema().fields().stream()
+            .filter(column -> !before.schema().fields().contains(column))
+            .toList());
     return new TableConfig(properties);
   }
 }

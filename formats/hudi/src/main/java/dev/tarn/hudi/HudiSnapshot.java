@@ -150,7 +150,7 @@ final class HudiSnapshot implements Snapshot {
     return limitations;
   }
 
-  private synchronized LiveFiles live() {
+  synchronized LiveFiles live() {
     if (live == null) {
       live = table.reading(() -> LiveFiles.read(this));
     }

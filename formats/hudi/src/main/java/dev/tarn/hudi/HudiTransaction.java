@@ -140,6 +140,11 @@ final class HudiTransaction implements Transaction {
     Map<String, List<HoodieMetadataRecord>> entries =
         IndexEntries.of(base, operation, change, added, claim.instant());
     byte[] body = body(action, written, extra, ended.values());
+    StatsIndex index = StatsIndex.read(table, base.config());
+    StatsIndex safe = index.withoutNans(change.added());
+    if (!safe.equals(index)) {
+      safe.write(table, base.config());
+    }
     if (operation == Operation.OPTIMIZE) {
       // Only now, as Spark would run a pending plan, and fails on two that share a file.
       table

@@ -1,17 +1,23 @@
 package dev.tarn.hudi;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.core.Location;
 import dev.tarn.format.Change;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Operation;
+import dev.tarn.layout.Ordering;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 
 /** Gathers what one write adds to each index of the metadata table. */
@@ -63,6 +69,36 @@ final class IndexEntries {
       entries.put(MetadataTable.PARTITION_STATS, ofPartitions);
     }
     return entries;
+  }
+
+  /** The entries for new columns. Without them Spark skips the old files on {@code is null}. */
+  static Map<String, List<HoodieMetadataRecord>> ofNewColumns(
+      HudiSnapshot base, TableDefinition next) throws IOException {
+    Schema before = base.definition().schema();
+    Predicate<ColumnPath> added =
+        path ->
+            !StatsIndex.META_COLUMNS.contains(path.names().get(0)) && before.find(path).isEmpty();
+    List<HoodieMetadataRecord> entries = new ArrayList<>();
+    if (base.config().hasIndex(MetadataTable.COLUMN_STATS)
+        && next.schema().leaves().keySet().stream().anyMatch(added)) {
+      StatsRecords stats =
+          new StatsRecords(
+              next, StatsIndex.read(base.table(), base.config()), Ordering.NONE, "", false);
+      for (DataFile file : base.files()) {
+        // A log file's rows are not counted, and any number above zero keeps it from being skipped.
+        requireNonNull(base.live().slices().get(file.location()))
+            .files()
+            .forEach(
+                stored ->
+                    entries.addAll(
+                        stats.ofMissing(stored, stored.name().isLog() ? 1 : file.rows(), added)));
+      }
+    }
+    return Map.of(
+        MetadataTable.FILES,
+        MetadataTable.fileRecords(List.of(), false),
+        MetadataTable.COLUMN_STATS,
+        entries);
   }
 
   private static boolean mayHaveWidened(HudiSnapshot base) {

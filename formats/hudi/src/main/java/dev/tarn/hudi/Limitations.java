@@ -82,6 +82,10 @@ final class Limitations {
           "the column " + column.name(),
           Blocks.WRITING);
       add(
+          !AvroSchemas.storable(column).equals(column),
+          "nested decimals of under 38 digits in " + column.name(),
+          Blocks.WRITING);
+      add(
           isForeign(column.type()),
           "the type " + column.type() + " in " + column.name(),
           Blocks.READING);

@@ -152,7 +152,7 @@ record LiveFiles(List<DataFile> files, Map<Location, Slice> slices) {
       if (suspect || Double.isNaN(min.value())) {
         return new ColumnStats(null, null, nulls, null);
       }
-      return Double.isNaN(max.value())
+      return !(max.value() < Double.POSITIVE_INFINITY)
           ? new ColumnStats(min, null, nulls, null)
           : new ColumnStats(min, max, nulls, 0L);
     }

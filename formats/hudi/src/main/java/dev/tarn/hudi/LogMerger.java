@@ -47,6 +47,8 @@ final class LogMerger {
     HoodieSchema schema =
         snapshot.config().hasMetaColumns() ? HoodieSchemaUtils.addMetadataFields(columns) : columns;
     TypedProperties settings = TypedProperties.copy(client.getTableConfig().getProps());
+    // The class that this names is for Spark's rows.
+    settings.remove(TableConfig.MERGER);
     settings.setProperty("hoodie.memory.merge.max.size", Long.toString(MEMORY));
     settings.setProperty(
         "hoodie.memory.spillable.map.path", String.valueOf(target.toAbsolutePath().getParent()));

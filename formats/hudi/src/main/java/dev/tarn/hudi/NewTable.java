@@ -67,6 +67,7 @@ final class NewTable {
                 ? TableConfig.COPY_ON_WRITE
                 : type.toUpperCase(Locale.ROOT));
     Definitions.clusterInline(values, definition.layout());
+    Definitions.keepNullElements(values, definition.schema().fields());
     List<PartitionField> partitions = Definitions.partitionFields(definition.layout());
     if (!partitions.isEmpty() && !definition.key().isEmpty()) {
       // A key is unique across partitions, so Spark too must look for it in all of them.

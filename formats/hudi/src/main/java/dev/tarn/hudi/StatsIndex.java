@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.core.Location;
+import dev.tarn.format.DataFile;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Field;
@@ -14,9 +15,11 @@ import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -73,6 +76,25 @@ record StatsIndex(List<String> columns, boolean typed) {
   StatsIndex plus(List<String> more) {
     return new StatsIndex(
         Stream.concat(columns.stream(), more.stream()).distinct().toList(), typed);
+  }
+
+  /**
+   * This index without the columns in which the files hold a NaN. No bound keeps Spark from
+   * skipping a NaN: it caches the bounds, and prunes the cache by ranges that leave NaN out.
+   */
+  StatsIndex withoutNans(List<DataFile> files) {
+    Set<String> withNans = new HashSet<>();
+    for (DataFile file : files) {
+      file.stats()
+          .forEach(
+              (path, stats) -> {
+                if (stats.nans() != null && stats.nans() > 0) {
+                  withNans.add(String.join(".", path.names()));
+                }
+              });
+    }
+    return new StatsIndex(
+        columns.stream().filter(column -> !withNans.contains(column)).toList(), typed);
   }
 
   void write(TableFolder table, TableConfig config) throws IOException {

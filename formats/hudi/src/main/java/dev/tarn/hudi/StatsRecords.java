@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.common.util.hash.ColumnIndexID;
@@ -70,15 +71,15 @@ final class StatsRecords {
   }
 
   List<HoodieMetadataRecord> ofFile(String partition, DataFile file) {
-    String name = file.location().name();
-    String place = partitionId(partition) + new FileIndexID(name).asBase64EncodedString();
     return columns.stream()
         .map(
             column ->
-                record(
-                    column.id() + place,
-                    MetadataPartitionType.COLUMN_STATS,
-                    entry(name, column, stats(partition, file, column), file.rows())))
+                ofColumn(
+                    partition,
+                    file.location().name(),
+                    column,
+                    stats(partition, file, column),
+                    file.rows()))
         .toList();
   }
 
@@ -121,7 +122,7 @@ final class StatsRecords {
     return records;
   }
 
-  /** What to store: bounds that hold every value, NaN too, and none only if there is no value. */
+  /** What to store: no bounds only if there is no value, and infinity above a NaN. */
   private ColumnStats stats(String partition, DataFile file, Column column) {
     ColumnStats stats = measured(partition, file, column);
     if (file.pending().isEmpty()
@@ -177,10 +178,26 @@ final class StatsRecords {
     return entry;
   }
 
+  /** The entries that say that a file holds only nulls in columns that were added after it. */
+  List<HoodieMetadataRecord> ofMissing(StoredFile file, long rows, Predicate<ColumnPath> added) {
+    ColumnStats nulls = new ColumnStats(null, null, rows, null);
+    return columns.stream()
+        .filter(column -> added.test(column.path()))
+        .map(column -> ofColumn(file.partition(), file.name().text(), column, nulls, rows))
+        .toList();
+  }
+
+  private static HoodieMetadataRecord ofColumn(
+      String partition, String name, Column column, ColumnStats stats, long rows) {
+    return record(
+        column.id() + fileId(partition, name),
+        MetadataPartitionType.COLUMN_STATS,
+        entry(name, column, stats, rows));
+  }
+
   /** The entries that take a deleted file's statistics out of the index. */
   static List<HoodieMetadataRecord> forget(StoredFile file, Collection<String> columns) {
-    String place =
-        partitionId(file.partition()) + new FileIndexID(file.name().text()).asBase64EncodedString();
+    String place = fileId(file.partition(), file.name().text());
     return columns.stream()
         .map(
             column ->
@@ -193,6 +210,10 @@ final class StatsRecords {
                     null,
                     null))
         .toList();
+  }
+
+  private static String fileId(String partition, String name) {
+    return partitionId(partition) + new FileIndexID(name).asBase64EncodedString();
   }
 
   private static String partitionId(String partition) {

@@ -130,7 +130,8 @@ final class StoredValues {
       case DATE -> between(-FAR_DAYS, FAR_DAYS);
       case TIMESTAMP, TIMESTAMPTZ -> between(-FAR_DAYS * Micros.PER_DAY, FAR_DAYS * Micros.PER_DAY);
       case FLOAT, DOUBLE ->
-          between(new Value.Real(Double.NEGATIVE_INFINITY), new Value.Real(Double.NaN));
+          between(
+              new Value.Real(Double.NEGATIVE_INFINITY), new Value.Real(Double.POSITIVE_INFINITY));
       case STRING -> between(new Value.Text(""), TOP_TEXT);
       case BINARY -> between(new Value.Bytes(""), new Value.Bytes("ffffffff".repeat(TOP_LENGTH)));
     };

@@ -53,6 +53,7 @@ record TableConfig(Map<String, String> values) {
   static final String CLUSTER_INLINE = "hoodie.clustering.inline";
   static final String CLUSTER_COLUMNS = "hoodie.clustering.plan.strategy.sort.columns";
   static final String CLUSTER_CURVE = "hoodie.layout.optimize.strategy";
+  static final String MERGER = "hoodie.write.record.merge.custom.implementation.classes";
   static final String MERGE_ON_READ = "MERGE_ON_READ";
   static final String COPY_ON_WRITE = "COPY_ON_WRITE";
 

@@ -83,7 +83,11 @@ record TableFolder(Storage storage, Location root) {
   }
 
   StorageConfiguration<?> libraryStorage() {
-    return new HadoopStorageConfiguration(storage.hadoop());
+    StorageConfiguration<?> settings = new HadoopStorageConfiguration(storage.hadoop());
+    // Times must come from Parquet as numbers, as they do from log files, or they cannot be
+    // compared.
+    settings.set("parquet.avro.data.supplier", "org.apache.parquet.avro.GenericDataSupplier");
+    return settings;
   }
 
   HoodieTableMetaClient metaClient() {

@@ -10,6 +10,7 @@ import dev.tarn.core.Version;
 import dev.tarn.format.Change;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
@@ -41,7 +42,7 @@ class CommitTest {
     TableDefinition given =
         TableDefinition.of(
                 Schema.parse(
-                    "id bigint not null, ts timestamptz, wall timestamp, d decimal(20,2), l list<struct<a decimal(5,1)>>, m map<string, list<date>>"))
+                    "id bigint not null, ts timestamptz, wall timestamp, d decimal(20,2), l list<struct<a decimal(38,1)>>, m map<string, list<date>>"))
             .withKey(List.of("id"))
             .withEventTime(Optional.of("ts"))
             .withTargetFileSize(Optional.of(ByteSize.megabytes(3)))
@@ -79,6 +80,31 @@ class CommitTest {
                 .getSourceFields())
         .contains("id", "d", "year");
     assertThat(new HudiItself(table).ids()).isEmpty();
+  }
+
+  @Test
+  void nestedColumnsAreStoredAsSparkCanReadAndRewriteThem() {
+    Snapshot planned =
+        new TestTable(
+                folder,
+                TableDefinition.of(
+                    Schema.parse("d decimal(5,1), l list<decimal(5,1)>, s struct<i int>")))
+            .store.current();
+    TableDefinition stored = planned.definition();
+
+    assertThat(stored.schema())
+        .isEqualTo(Schema.parse("d decimal(5,1), l list<decimal(38,1)>, s struct<i int>"));
+    assertThat(stored.properties()).containsKey(TableConfig.MERGER);
+    assertThat(planned.shape().traits())
+        .contains(FileShape.Trait.WIDE_DECIMALS, FileShape.Trait.BARE_INTEGERS);
+    assertThat(
+            TestTable.FORMAT.check(
+                stored.withSchema(
+                    Schema.parse("d decimal(5,1), l list<decimal(38,1)>, s struct<i bigint>")),
+                Optional.of(stored)))
+        .singleElement()
+        .asString()
+        .contains("inside s");
   }
 
   @Test
@@ -252,6 +278,9 @@ class CommitTest {
     assertThat(read.properties())
         .containsEntry(TableConfig.CLUSTER_COLUMNS, "score,name")
         .containsEntry(TableConfig.CLUSTER_INLINE, "true");
+    assertThat(new HudiItself(table).stats(MetadataTable.COLUMN_STATS, "score"))
+        .singleElement()
+        .satisfies(range -> assertThat(range.getNullCount()).isEqualTo(1));
     assertThat(table.store.at(first).definition().schema()).isEqualTo(base.definition().schema());
     assertThat(table.store.alter(base, next)).isInstanceOf(CommitOutcome.LostRace.class);
     assertThat(table.ids()).containsExactly(1L);

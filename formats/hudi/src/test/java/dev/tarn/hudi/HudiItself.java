@@ -122,6 +122,9 @@ record HudiItself(TestTable table, boolean keepsMetadata) {
       GenericRecord row = new GenericData.Record(((HudiSnapshot) table.store.current()).avro());
       row.put("id", id);
       row.put("name", name);
+      if (row.hasField("ts")) {
+        row.put("ts", 2L);
+      }
       records.add(new HoodieAvroIndexedRecord(new HoodieKey(Long.toString(id), ""), row));
     }
     try (HoodieJavaWriteClient<Object> client = client()) {

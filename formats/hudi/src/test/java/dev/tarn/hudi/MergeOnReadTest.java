@@ -8,10 +8,12 @@ import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.Transaction;
+import dev.tarn.schema.Schema;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +27,10 @@ class MergeOnReadTest {
     table =
         new TestTable(
             folder.resolve("t"),
-            TestTable.KEYED.withProperties(Map.of(TableConfig.TYPE, "merge_on_read")));
+            TestTable.KEYED
+                .withSchema(TestTable.PLAIN.schema().plus(Schema.parse("ts timestamptz").fields()))
+                .withEventTime(Optional.of("ts"))
+                .withProperties(Map.of(TableConfig.TYPE, "merge_on_read")));
     table.append(1, 2, 3);
     new HudiItself(table).upsert("new", 2);
     new HudiItself(table).delete(3);

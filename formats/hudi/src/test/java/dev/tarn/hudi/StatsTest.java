@@ -104,7 +104,7 @@ class StatsTest {
   }
 
   @Test
-  void aNanIsInsideTheStoredBounds() {
+  void aNanTakesItsColumnOutOfSparksSkipping() {
     TestTable table = table("d double");
     commit(table, Map.of("d", between(new Value.Real(1), new Value.Real(2))));
 
@@ -115,7 +115,18 @@ class StatsTest {
     assertThat(read)
         .containsEntry(ColumnPath.of("d"), new ColumnStats(new Value.Real(300), null, 0L, null));
     assertThat((Object) ofPartition(table, "d").getMinValue()).isEqualTo(1.0);
-    assertThat((Object) ofPartition(table, "d").getMaxValue()).isEqualTo(Double.NaN);
+    assertThat((Object) ofPartition(table, "d").getMaxValue()).isEqualTo(Double.POSITIVE_INFINITY);
+    assertThat(
+            table
+                .folder
+                .metaClient()
+                .getIndexMetadata()
+                .get()
+                .getIndex("column_stats")
+                .get()
+                .getSourceFields())
+        .contains("id")
+        .doesNotContain("d");
   }
 
   @Test

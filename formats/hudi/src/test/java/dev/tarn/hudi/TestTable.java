@@ -140,6 +140,9 @@ final class TestTable {
           row.put(AvroSchemas.PARTITION_PATH, folder.partitionOf(file));
           row.put("id", id);
           row.put("name", "old");
+          if (row.hasField("ts")) {
+            row.put("ts", 1L);
+          }
           writer.write(row);
         }
       }
