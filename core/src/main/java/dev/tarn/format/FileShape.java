@@ -23,9 +23,7 @@ public record FileShape(Set<Trait> traits, List<String> metaColumns) implements 
     /** Int and bigint columns carry no Parquet annotation. */
     BARE_INTEGERS,
     /** A rewritten file succeeds the old one even when no row is left in it. */
-    KEEPS_EMPTY_FILES,
-    /** The key is a record key, which no two rows may share, so an append must not repeat one. */
-    UNIQUE_KEYS
+    KEEPS_EMPTY_FILES
   }
 
   public boolean has(Trait trait) {

@@ -17,7 +17,6 @@ import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,11 +129,7 @@ final class HudiSnapshot implements Snapshot {
 
   @Override
   public FileShape shape() {
-    Set<Trait> traits = EnumSet.copyOf(TRAITS);
-    if (!definition.key().isEmpty()) {
-      traits.add(Trait.UNIQUE_KEYS);
-    }
-    return new FileShape(traits, config.hasMetaColumns() ? AvroSchemas.META_COLUMNS : List.of());
+    return new FileShape(TRAITS, config.hasMetaColumns() ? AvroSchemas.META_COLUMNS : List.of());
   }
 
   @Override
