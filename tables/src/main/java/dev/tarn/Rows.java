@@ -1,6 +1,7 @@
 package dev.tarn;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Input;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of a query. It runs when it is read, and holds an engine until it is closed. */
@@ -29,6 +31,8 @@ public final class Rows implements AutoCloseable {
    * @param type as DuckDB names it
    */
   public record Column(String name, String type) {}
+
+  private static final int PAGE_ROWS = 32_768;
 
   private final Database database;
   private final String query;
@@ -58,17 +62,26 @@ public final class Rows implements AutoCloseable {
    */
   public void forEach(Consumer<List<@Nullable Object>> action) {
     List<Column> columns = columns();
+    String result = database.newName("result");
+    // Positional names, so that none of the query's hides the row id.
+    String names = IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(joining(", "));
     run(
         () -> {
-          database.forEach(
-              subquery(),
-              row -> {
-                List<@Nullable Object> values = new ArrayList<>(columns.size());
-                for (int i = 0; i < columns.size(); i++) {
-                  values.add(JavaValues.read(row, i + 1, columns.get(i).type()));
-                }
-                action.accept(values);
-              });
+          // A table can spill to disk, and a streamed result would lose the text of a late error.
+          database.execute("CREATE TABLE " + result + "(" + names + ") AS " + subquery());
+          long rows = database.count("SELECT count(*) FROM " + result);
+          for (long from = 0; from < rows; from += PAGE_ROWS) {
+            database.forEach(
+                "FROM " + result + " WHERE rowid >= " + from + " AND rowid < " + (from + PAGE_ROWS),
+                row -> {
+                  List<@Nullable Object> values = new ArrayList<>(columns.size());
+                  for (int i = 0; i < columns.size(); i++) {
+                    values.add(JavaValues.read(row, i + 1, columns.get(i).type()));
+                  }
+                  action.accept(values);
+                });
+          }
+          database.execute("DROP TABLE " + result);
           return true;
         });
   }

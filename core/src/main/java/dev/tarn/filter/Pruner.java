@@ -86,6 +86,14 @@ public final class Pruner {
   private static boolean withinPartition(
       Filter.Compare test, DataType type, Partition.Entry entry) {
     Transform transform = entry.field().transform();
+    if (transform instanceof Transform.Truncate truncate
+        && entry.value() instanceof Value.Int start
+        && start.value()
+            > (type == DataType.Primitive.INT ? Integer.MAX_VALUE : Long.MAX_VALUE)
+                - truncate.width()) {
+      // Iceberg's arithmetic wraps around, and puts the very lowest numbers up here.
+      return true;
+    }
     int sign = sign(entry, type, test.value());
     if (transform instanceof Transform.Identity) {
       return test.comparison().holds(sign);

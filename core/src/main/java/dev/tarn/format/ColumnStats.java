@@ -18,7 +18,7 @@ public record ColumnStats(
 
   /**
    * These statistics with text bounds of at most so many code points. The upper bound is rounded
-   * up, or dropped where it cannot be.
+   * up, or kept whole where it cannot be.
    */
   public ColumnStats shortened(int length) {
     return new ColumnStats(
@@ -34,9 +34,10 @@ public record ColumnStats(
         : text.substring(0, text.offsetByCodePoints(0, length));
   }
 
-  private static @Nullable Value roundedUp(Value.Text text, int length) {
+  private static Value roundedUp(Value.Text text, int length) {
     String prefix = prefix(text.value(), length);
-    return prefix.length() == text.value().length() ? text : above(prefix);
+    Value above = prefix.length() == text.value().length() ? null : above(prefix);
+    return above == null ? text : above;
   }
 
   /** A short text above every text that starts with the prefix; null when there is none. */

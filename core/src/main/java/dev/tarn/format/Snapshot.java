@@ -50,6 +50,6 @@ public interface Snapshot {
     throw new TarnException(
         ErrorCode.UNSUPPORTED,
         file.location()
-            + " has row-level deletes, which Tarn cannot apply. Compact the table with the engine that wrote them, then try again.");
+            + " has row-level deletes, which Tarn cannot apply. Have the engine that wrote them purge them (in Spark: rewrite_data_files, or REORG TABLE ... APPLY (PURGE)).");
   }
 }

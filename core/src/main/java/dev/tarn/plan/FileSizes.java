@@ -25,8 +25,8 @@ public record FileSizes(long target) {
   }
 
   /** The number of equal files whose size is nearest the target. */
-  public int count(double bytes) {
-    double exact = bytes / target;
+  public int count(long bytes) {
+    double exact = bytes / (double) target;
     double fewer = Math.max(1, Math.floor(exact));
     return (int)
         Math.min(

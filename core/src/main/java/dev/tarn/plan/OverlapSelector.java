@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -70,7 +69,7 @@ public final class OverlapSelector {
   }
 
   private List<DataFile> select(List<SampledFile> files, Set<Location> due) {
-    Map<SampledFile, Double> widths = new IdentityHashMap<>();
+    IdentityHashMap<SampledFile, Double> widths = new IdentityHashMap<>();
     files.forEach(
         file ->
             widths.put(

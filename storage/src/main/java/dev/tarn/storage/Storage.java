@@ -75,6 +75,10 @@ public final class Storage {
       Publication.write(location.toPath(), content, Publication.Mode.IF_ABSENT);
       return true;
     } catch (FileAlreadyExistsException e) {
+      // It is also what making the folder throws when a file has its name.
+      if (!exists(location)) {
+        throw e;
+      }
       return false;
     }
   }

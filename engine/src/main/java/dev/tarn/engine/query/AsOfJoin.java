@@ -80,7 +80,7 @@ public record AsOfJoin(String sql, Schema schema, List<DataFile> read) {
         CREATE TABLE %s AS SELECT l.__tarn_label, f.%s AS __tarn_match
         FROM %s l ASOF JOIN (SELECT %s, %s AS __tarn_time, %s FROM (%s) SEMI JOIN %s USING (%s)) f
           ON %s AND l.__tarn_time >= f.__tarn_time
-        WHERE CAST(l.__tarn_time AS HUGEINT) - f.__tarn_time <= %d
+        WHERE CAST(l.__tarn_time AS HUGEINT) - f.__tarn_time <= %s
         """
             .formatted(
                 matches,

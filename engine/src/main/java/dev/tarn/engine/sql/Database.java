@@ -58,7 +58,7 @@ public final class Database implements AutoCloseable {
     settings.setProperty("threads", Integer.toString(resources.threads()));
     settings.setProperty("temp_directory", scratch.folder().resolve("spill").toString());
     settings.setProperty("enable_external_file_cache", "false");
-    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+
     try {
       root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     } catch (SQLException e) {

@@ -69,7 +69,7 @@ record RowSize(double stored, double overhead, double inMemory) {
 
   int files(long rows, FileSizes sizes) {
     double payload = Math.max(0.5, 1 - overhead / sizes.target());
-    return (int) Math.min(Math.max(1, rows), sizes.count(rows * stored / payload));
+    return (int) Math.min(Math.max(1, rows), sizes.count((long) (rows * stored / payload)));
   }
 
   /** The most rows that a thread should hold at once. */

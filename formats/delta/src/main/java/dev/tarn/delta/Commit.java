@@ -208,9 +208,6 @@ final class Commit implements Committer {
     Storage storage = log.storage();
     try {
       if (!storage.putIfAbsent(target, content)) {
-        if (base.isNewest()) {
-          throw new IOException(log.folder().location() + " is not a folder");
-        }
         return new CommitOutcome.LostRace(true);
       }
     } catch (IOException e) {

@@ -1,0 +1,99 @@
+package dev.tarn.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ModuleBoundariesTest {
+  private static final JavaClasses TARN =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.tarn");
+
+  @Test
+  void modulesKnowOnlyThoseBelowThem() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("core")
+        .definedBy(
+            "dev.tarn.core",
+            "dev.tarn.schema",
+            "dev.tarn.layout",
+            "dev.tarn.filter",
+            "dev.tarn.format",
+            "dev.tarn.plan")
+        .layer("storage")
+        .definedBy("dev.tarn.storage..")
+        .layer("engine")
+        .definedBy("dev.tarn.engine..")
+        .layer("iceberg")
+        .definedBy("dev.tarn.iceberg..")
+        .layer("delta")
+        .definedBy("dev.tarn.delta..")
+        .layer("hudi")
+        .definedBy("dev.tarn.hudi..")
+        .layer("tables")
+        .definedBy("dev.tarn")
+        .layer("cli")
+        .definedBy("dev.tarn.cli..")
+        .ensureAllClassesAreContainedInArchitecture()
+        .whereLayer("core")
+        .mayNotAccessAnyLayer()
+        .whereLayer("storage")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("engine")
+        .mayOnlyAccessLayers("core", "storage")
+        .whereLayer("iceberg")
+        .mayOnlyAccessLayers("core", "storage")
+        .whereLayer("delta")
+        .mayOnlyAccessLayers("core", "storage")
+        .whereLayer("hudi")
+        .mayOnlyAccessLayers("core", "storage")
+        .whereLayer("cli")
+        .mayOnlyAccessLayers("core", "tables")
+        .check(TARN);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.duckdb.., dev.tarn.engine..",
+    "org.apache.iceberg.., dev.tarn.iceberg..",
+    "io.delta.., dev.tarn.delta..",
+    "org.apache.hudi.., dev.tarn.hudi..",
+    "picocli.., dev.tarn.cli.."
+  })
+  void eachLibraryStaysInItsModule(String library, String module) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(module)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(TARN);
+  }
+
+  @Test
+  void theFrontDoorShowsOnlyTarnsOwnValues() {
+    assertThat(
+            TARN.stream()
+                .filter(
+                    type ->
+                        type.getPackageName().equals("dev.tarn")
+                            && type.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(type -> type.getCodeUnits().stream())
+                .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC))
+                .flatMap(method -> method.getAllInvolvedRawTypes().stream())
+                .map(JavaClass::getPackageName))
+        .isNotEmpty()
+        .allMatch(name -> name.matches("|java\\..*|dev\\.tarn(\\.(core|schema|layout))?"));
+  }
+}
