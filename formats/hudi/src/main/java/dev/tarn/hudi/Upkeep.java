@@ -28,6 +28,8 @@ final class Upkeep {
       if (isDue(lock) && clockAgrees(lock)) {
         Services.run(lock.table(), lock.config());
       }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     } catch (Exception e) {
       // The commit has landed, and the next one tries again.
     }

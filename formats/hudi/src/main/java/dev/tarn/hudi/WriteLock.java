@@ -1,5 +1,6 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.storage.ProcessLock;
@@ -152,6 +153,10 @@ final class WriteLock implements AutoCloseable {
 
   @Override
   public void close() {
-    lock.close();
+    try {
+      lock.close();
+    } catch (TarnException e) {
+      // Reporting it would turn a landed commit into a failure, whose files are then deleted.
+    }
   }
 }
