@@ -102,7 +102,11 @@ final class DefinitionRules {
     }
     for (PartitionField field : definition.layout().partitions()) {
       typeOf(field.column())
-          .filter(type -> field.isIdentity() && !PartitionPaths.spells(type))
+          // Spark fails on any filter by a decimal partition.
+          .filter(
+              type ->
+                  field.isIdentity()
+                      && (!PartitionPaths.spells(type) || type instanceof DataType.Decimal))
           .ifPresent(
               type ->
                   faults.add(

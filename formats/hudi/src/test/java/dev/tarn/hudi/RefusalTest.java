@@ -35,16 +35,18 @@ class RefusalTest {
   void allFaultsOfADefinitionAreReported() {
     TableDefinition definition =
         TableDefinition.of(
-                Schema.parse("_Hoodie_x int, m list<map<int, string>>, d double, ts timestamptz"))
+                Schema.parse(
+                    "_Hoodie_x int, m list<map<int, string>>, d double, ts timestamptz, n decimal(3,1)"))
             .withKey(List.of("d"))
-            .withLayout(Layout.NONE.withPartitionKey(List.of("ts")));
+            .withLayout(Layout.NONE.withPartitionKey(List.of("ts", "n")));
 
     assertThat(faults(definition))
         .satisfiesExactly(
             fault -> assertThat(fault).contains("reserves names"),
             fault -> assertThat(fault).contains("string keys"),
             fault -> assertThat(fault).contains("Leave d out of --key"),
-            fault -> assertThat(fault).contains("day(ts)"));
+            fault -> assertThat(fault).contains("day(ts)"),
+            fault -> assertThat(fault).contains("partitions of type decimal(3,1)"));
   }
 
   @ParameterizedTest
