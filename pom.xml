@@ -23,6 +23,7 @@
     <module>formats/hudi</module>
     <module>tables</module>
     <module>cli</module>
+    <module>bench</module>
     <module>interop</module>
   </modules>
 

@@ -1,0 +1,113 @@
+package dev.tarn.bench;
+
+import dev.tarn.core.Format;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The benchmark's command line. */
+@Command(
+    name = "bench/run",
+    sortOptions = false,
+    showDefaultValues = true,
+    description = "Times ./tarn beside Spark 3.5, and checks that both leave the right rows.")
+public final class Bench implements Callable<Integer> {
+  private static final int MIN_ROWS = 1_000;
+
+  private final Path root = Path.of(System.getProperty("tarn.root", ".")).toAbsolutePath();
+
+  @Option(names = "--data", split = ",", paramLabel = "NAME", description = "events, lineitem.")
+  List<Dataset> datasets = List.of(Dataset.values());
+
+  @Option(
+      names = "--case",
+      split = ",",
+      paramLabel = "NAME",
+      description = "load, zorder, binpack, small, upsert, layout, asof, memory.")
+  List<Case> cases = List.copyOf(EnumSet.complementOf(EnumSet.of(Case.MEMORY)));
+
+  @Option(
+      names = "--format",
+      split = ",",
+      paramLabel = "NAME",
+      description = "iceberg, delta, hudi.")
+  List<Format> formats = List.of(Format.values());
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "Rows of data; memory takes five times as many.")
+  long rows = 10_000_000;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Runs of Tarn a case. Default: 3, or 1 if it takes over 6 s.")
+  @Nullable Integer runs;
+
+  @Option(names = "--spark-runs", paramLabel = "N", description = "Runs of Spark a case.")
+  int sparkRuns = 1;
+
+  @Option(names = "--tarn-only", description = "Times and checks Tarn alone.")
+  boolean tarnOnly;
+
+  @Option(
+      names = "--work",
+      paramLabel = "DIR",
+      description = "Holds the cached data, the tables and the logs.")
+  Path work = root.resolve("bench/target/work");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (rows < MIN_ROWS || sparkRuns < 1 || (runs != null && runs < 1)) {
+      System.err.println("Give --rows of 1000 or more, and at least one run.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    Path folder = Files.createDirectories(work.toAbsolutePath().normalize());
+    Report report = new Report(System.out);
+    for (Dataset dataset : datasets) {
+      Data data = new Data(folder.resolve("data"), dataset, rows);
+      for (Case kind : cases) {
+        for (Format format : formats) {
+          if (kind.runsOn(dataset, format)) {
+            run(new Trial.Id(dataset, kind, format), data, folder, report);
+          }
+        }
+      }
+    }
+    report.printTables();
+    return report.hasFailures() ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
+  }
+
+  private void run(Trial.Id id, Data data, Path folder, Report report) throws InterruptedException {
+    try (Trial trial = new Trial(id, data, root, folder)) {
+      Trial.Side tarn = trial.tarn(runs == null ? OptionalInt.empty() : OptionalInt.of(runs));
+      report.tarn(id, trial.filesBefore(), tarn);
+      if (!tarnOnly && id.kind() != Case.MEMORY) {
+        report.spark(id, trial.spark(sparkRuns));
+      }
+    } catch (IOException | SQLException | RuntimeException e) {
+      report.failure(id, e);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.tarn.bench;
+
+import dev.tarn.core.Format;
+
+/** A kind of work that both sides do. */
+enum Case {
+  LOAD(3),
+  ZORDER(5),
+  BINPACK(5),
+  SMALL(5),
+  UPSERT(4),
+  LAYOUT(3),
+  ASOF(5),
+  MEMORY(0);
+
+  private static final int HUDI_ZORDER_TARGET = 10;
+
+  private final int target;
+
+  Case(int target) {
+    this.target = target;
+  }
+
+  /** How many times faster than Spark Tarn aims to be. */
+  int target(Format format) {
+    return this == ZORDER && format == Format.HUDI ? HUDI_ZORDER_TARGET : target;
+  }
+
+  boolean runsOn(Dataset dataset, Format format) {
+    return switch (this) {
+      case LAYOUT, ASOF -> dataset == Dataset.EVENTS && format == Format.ICEBERG;
+      case MEMORY -> dataset == Dataset.EVENTS;
+      default -> true;
+    };
+  }
+}

@@ -1,0 +1,114 @@
+package dev.tarn.bench;
+
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The Parquet inputs of one data set, made when first needed and kept for later runs. */
+final class Data {
+  private static final int SMALL_ROWS = 1_000;
+  private static final int MEMORY_FACTOR = 5;
+  private static final int FILTER_VALUES = 32;
+
+  private final Path folder;
+  private final Dataset dataset;
+  private final long rows;
+  private final Map<String, Checksum> checksums = new HashMap<>();
+
+  Data(Path folder, Dataset dataset, long rows) {
+    this.folder = folder;
+    this.dataset = dataset;
+    this.rows = rows;
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  /** The rows that a case loads, or that its table starts with. */
+  Path input(Case kind) throws IOException, SQLException {
+    long count =
+        kind == Case.SMALL ? SMALL_ROWS : kind == Case.MEMORY ? MEMORY_FACTOR * rows : rows;
+    return cached(Names.fold(dataset.name()) + "-" + count, dataset.sql(count));
+  }
+
+  /** New values for 1% of the keys, spread over the whole table. */
+  Path updates() throws IOException, SQLException {
+    return cached(
+        "updates",
+        "SELECT * REPLACE (cast_to_type(%1$s + 100, %1$s) AS %1$s) %2$s WHERE draw(hash(%3$s), 'update') < 0.01"
+            .formatted(dataset.measure(), Duck.from(input(Case.UPSERT)), dataset.key()));
+  }
+
+  /** One label for every ten events, with users as skewed as theirs. */
+  Path labels() throws IOException, SQLException {
+    return cached(
+        "labels",
+        """
+        SELECT n AS label_id, (2000000 * draw(n, 'labelled user') ** 3)::BIGINT AS user_id,
+          TIMESTAMPTZ '2026-01-01 00:00:00+00'
+            + to_microseconds((2592000e6 * draw(n, 'labelled at'))::BIGINT) AS label_ts,
+          draw(n, 'label') < 0.1 AS bought
+        FROM range(%d) numbers(n)
+        """
+            .formatted(rows / 10));
+  }
+
+  /** The rows that a case must leave, worked out from its inputs. */
+  Checksum expected(Case kind) throws IOException, SQLException {
+    String input = Duck.from(input(kind));
+    String query =
+        switch (kind) {
+          case UPSERT ->
+              "FROM (%1$s) ANTI JOIN (%2$s) USING (%3$s) UNION ALL %2$s"
+                  .formatted(input, Duck.from(updates()), dataset.key());
+          case ASOF ->
+              """
+              SELECT l.*, f.* EXCLUDE (user_id) FROM (%s) l ASOF LEFT JOIN (%s) f
+                ON l.user_id = f.user_id AND l.label_ts >= f.event_ts
+              """
+                  .formatted(Duck.from(labels()), input);
+          default -> input;
+        };
+    Checksum checksum = checksums.get(query);
+    if (checksum == null) {
+      checksum = Checksum.of(query);
+      checksums.put(query, checksum);
+    }
+    return checksum;
+  }
+
+  /** Equality filters on the values of rows that are evenly spaced in a column's order. */
+  List<String> filters(String column) throws IOException, SQLException {
+    return Duck.run(
+            """
+            SELECT quantile_disc(%1$s, 0.5)::VARCHAR, typeof(any_value(%1$s))
+            FROM (SELECT %1$s, ntile(%2$d) OVER (ORDER BY %1$s) AS slice
+              FROM (%3$s USING SAMPLE 20000 ROWS (reservoir, 1)))
+            GROUP BY slice
+            """
+                .formatted(column, FILTER_VALUES, Duck.from(input(Case.ZORDER))))
+        .stream()
+        .map(row -> "%s = CAST(%s AS %s)".formatted(column, Sql.text(row.get(0)), row.get(1)))
+        .toList();
+  }
+
+  /** The name holds a hash of the query, so that a changed generator is never served old data. */
+  private Path cached(String name, String query) throws IOException, SQLException {
+    Path file = folder.resolve("%s-%08x.parquet".formatted(name, query.hashCode()));
+    if (!Files.exists(file)) {
+      Path partial = Files.createDirectories(folder).resolve(name + ".partial");
+      Duck.run(
+          "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)"
+              .formatted(query, Sql.text(partial.toString())));
+      Files.move(partial, file);
+    }
+    return file;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tarn.bench;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.Format;
+import dev.tarn.schema.Names;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Each case in Spark SQL, in the usual fast way of each format's connector. */
+final class SparkScripts {
+  private final Format format;
+  private final Path path;
+  private final String table;
+
+  /** For Iceberg, the table must be at {@code db/t} in the warehouse. */
+  SparkScripts(Format format, Path path) {
+    this.format = format;
+    this.path = path;
+    this.table =
+        switch (format) {
+          case ICEBERG -> "ice.db.t";
+          case DELTA -> "delta." + backticked(path);
+          case HUDI -> "t";
+        };
+  }
+
+  String load(Path input) {
+    return switch (format) {
+      case ICEBERG, DELTA ->
+          "CREATE TABLE %s USING %s AS %s;\n"
+              .formatted(table, Names.fold(format.name()), select(input));
+      case HUDI ->
+          """
+          SET hoodie.parquet.compression.codec = zstd;
+          SET hoodie.spark.sql.insert.into.operation = bulk_insert;
+          CREATE TABLE t USING hudi LOCATION %s AS %s;
+          """
+              .formatted(text(path), select(input));
+    };
+  }
+
+  /** The high size limits keep Iceberg and Hudi from splitting the files that they planned. */
+  String rewrite(List<String> zorder, long fileBytes) {
+    String columns = String.join(",", zorder);
+    return switch (format) {
+      case ICEBERG ->
+          """
+          CALL ice.system.rewrite_data_files(table => 'db.t', %s,
+            options => map('rewrite-all', 'true', 'target-file-size-bytes', '%d', 'max-file-size-bytes', '%d'));
+          """
+              .formatted(
+                  zorder.isEmpty()
+                      ? "strategy => 'binpack'"
+                      : "strategy => 'sort', sort_order => 'zorder(" + columns + ")'",
+                  fileBytes,
+                  10 * fileBytes);
+      case DELTA ->
+          """
+          SET spark.databricks.delta.optimize.maxFileSize = %d;
+          OPTIMIZE %s%s;
+          """
+              .formatted(fileBytes, table, zorder.isEmpty() ? "" : " ZORDER BY (" + columns + ")");
+      case HUDI ->
+          """
+          SET hoodie.parquet.compression.codec = zstd;
+          SET hoodie.parquet.compression.ratio = 100;
+          SET hoodie.clustering.plan.strategy.target.file.max.bytes = %d;
+          CALL run_clustering(path => %s%s);
+          """
+              .formatted(
+                  fileBytes,
+                  text(path),
+                  zorder.isEmpty()
+                      ? ""
+                      : ", order => '" + columns + "', order_strategy => 'z-order'");
+    };
+  }
+
+  String merge(Path updates, String key) {
+    String open =
+        format != Format.HUDI
+            ? ""
+            : """
+            SET hoodie.parquet.compression.codec = zstd;
+            CREATE TABLE t USING hudi LOCATION %s;
+            """
+                .formatted(text(path));
+    return open
+        + """
+        MERGE INTO %s old USING (%s) new ON %s
+          WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
+        """
+            .formatted(
+                table,
+                select(updates),
+                Stream.of(key.split(","))
+                    .map(name -> "old." + name + " = new." + name)
+                    .collect(joining(" AND ")));
+  }
+
+  /** Hashing by partition gives one file for each, without the sampling pass of a range sort. */
+  String layout(Path events) {
+    return """
+        CREATE TABLE %1$s USING iceberg PARTITIONED BY (days(event_ts), bucket(16, user_id))
+          AS %2$s LIMIT 0;
+        ALTER TABLE %1$s WRITE DISTRIBUTED BY PARTITION LOCALLY ORDERED BY user_id, event_ts;
+        INSERT INTO %1$s %2$s;
+        """
+        .formatted(table, select(events));
+  }
+
+  /** One sort of both sides; a range join would pair each label with its user's whole past. */
+  String asOf(Path labels, Path result) {
+    return """
+        SET spark.sql.parquet.outputTimestampType = TIMESTAMP_MICROS;
+        CREATE TEMPORARY VIEW labels AS %s;
+        INSERT OVERWRITE DIRECTORY %s USING parquet
+        SELECT label_id, user_id, ts AS label_ts, bought, newest.* FROM (
+          SELECT label_id, user_id, ts, bought, last(feature, true) OVER (PARTITION BY user_id
+            ORDER BY ts, label_id NULLS FIRST ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS newest
+          FROM (
+            SELECT /*+ BROADCAST(labels) */ NULL AS label_id, user_id, event_ts AS ts, NULL AS bought,
+              struct(event_id, event_ts, session_id, country, device, url, lat, lon, amount, quantity, ok)
+                AS feature
+            FROM %s LEFT SEMI JOIN labels USING (user_id)
+            UNION ALL SELECT label_id, user_id, label_ts, bought, NULL FROM labels))
+        WHERE label_id IS NOT NULL;
+        """
+        .formatted(select(labels), text(result), table);
+  }
+
+  private static String select(Path parquet) {
+    return "SELECT * FROM parquet." + backticked(parquet);
+  }
+
+  private static String backticked(Path path) {
+    return "`" + path.toString().replace("`", "``") + "`";
+  }
+
+  private static String text(Path path) {
+    return "'" + path.toString().replace("\\", "\\\\").replace("'", "\\'") + "'";
+  }
+}

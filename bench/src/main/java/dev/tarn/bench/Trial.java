@@ -1,0 +1,158 @@
+package dev.tarn.bench;
+
+import dev.tarn.Description;
+import dev.tarn.Table;
+import dev.tarn.Tarn;
+import dev.tarn.bench.Processes.Cost;
+import dev.tarn.core.Format;
+import dev.tarn.schema.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One case on one format and data set. Every run of either side starts from a copy of the same
+ * table, put back at the same path, since Iceberg's metadata holds absolute paths.
+ */
+final class Trial implements AutoCloseable {
+  private static final int CHEAP_RUNS = 3;
+  private static final double CHEAP_SECONDS = 6;
+
+  record Id(Dataset dataset, Case kind, Format format) {
+    String label(String separator) {
+      return Names.fold(String.join(separator, dataset.name(), kind.name(), format.name()));
+    }
+  }
+
+  /**
+   * What one side took and left.
+   *
+   * @param opened after a z-order, the mean share of rows that an equality filter on each column
+   *     opens
+   */
+  record Side(Cost cost, int files, long bytes, Map<String, Double> opened) {}
+
+  private interface Run {
+    Cost once() throws IOException, InterruptedException;
+  }
+
+  private final Id id;
+  private final Data data;
+  private final Path folder;
+  private final Path warehouse;
+  private final Path table;
+  private final Path result;
+  private final Path start;
+  private final Processes processes;
+  private final Tarn reader;
+  private @Nullable Job job;
+  private int filesBefore;
+
+  Trial(Id id, Data data, Path root, Path work) throws IOException {
+    this.id = id;
+    this.data = data;
+    folder = Files.createTempDirectory(work, "tables-");
+    warehouse = folder.resolve("warehouse");
+    table = warehouse.resolve("db/t");
+    result = warehouse.resolve("result");
+    start = folder.resolve("start");
+    Path log = Files.createDirectories(work.resolve("logs")).resolve(id.label("-") + ".log");
+    Files.deleteIfExists(log);
+    processes = new Processes(root, folder, log);
+    reader = Tarn.open().withHome(folder.resolve("home"));
+  }
+
+  Side tarn(OptionalInt runs) throws IOException, SQLException, InterruptedException {
+    List<String> arguments = job().tarn();
+    return measure("Tarn", runs, () -> processes.tarn(arguments));
+  }
+
+  Side spark(int runs) throws IOException, SQLException, InterruptedException {
+    String script = job().spark();
+    return measure(
+        "Spark", OptionalInt.of(runs), () -> processes.spark(id.format(), warehouse, script));
+  }
+
+  int filesBefore() {
+    return filesBefore;
+  }
+
+  private Job job() throws IOException, SQLException, InterruptedException {
+    if (job == null) {
+      job = new Job.Planner(id, data, processes, table).plan(result);
+      filesBefore = Files.exists(table) ? reader.table(table.toString()).describe().files() : 0;
+      Folders.copy(warehouse, start);
+    }
+    return job;
+  }
+
+  private Side measure(String side, OptionalInt runs, Run run)
+      throws IOException, SQLException, InterruptedException {
+    List<Cost> costs = new ArrayList<>();
+    do {
+      Folders.delete(warehouse);
+      Folders.copy(start, warehouse);
+      costs.add(run.once());
+    } while (costs.size() < runs.orElse(costs.get(0).seconds() <= CHEAP_SECONDS ? CHEAP_RUNS : 1));
+    double[] seconds = costs.stream().mapToDouble(Cost::seconds).sorted().toArray();
+    Cost cost =
+        new Cost(
+            (seconds[(seconds.length - 1) / 2] + seconds[seconds.length / 2]) / 2,
+            costs.stream().mapToLong(Cost::peakBytes).max().orElseThrow());
+    return id.kind() == Case.ASOF ? inspectFiles(side, cost) : inspectTable(side, cost);
+  }
+
+  private Side inspectFiles(String side, Cost cost) throws IOException, SQLException {
+    check(side, Checksum.of(Duck.from(result.resolve("*.parquet"))));
+    List<Path> files = Folders.walk(result).stream().filter(Folders::isParquet).toList();
+    return new Side(
+        cost,
+        files.size(),
+        files.stream().mapToLong(file -> file.toFile().length()).sum(),
+        Map.of());
+  }
+
+  private Side inspectTable(String side, Cost cost) throws IOException, SQLException {
+    Table written = reader.table(table.toString());
+    check(side, Checksum.of(written));
+    Description description = written.describe();
+    // A rewrite that did nothing would pass the checksum.
+    if (EnumSet.of(Case.ZORDER, Case.BINPACK, Case.MEMORY).contains(id.kind())
+        && description.files() == filesBefore) {
+      throw new IllegalStateException(side + " left as many files as it found: " + filesBefore);
+    }
+    Map<String, Double> opened = new LinkedHashMap<>();
+    if (id.kind() == Case.ZORDER) {
+      for (String column : id.dataset().zorderColumns(id.format())) {
+        opened.put(
+            column,
+            data.filters(column).stream()
+                .mapToDouble(filter -> written.explain(filter).readShare())
+                .average()
+                .orElseThrow());
+      }
+    }
+    return new Side(cost, description.files(), description.bytes(), opened);
+  }
+
+  private void check(String side, Checksum found) throws IOException, SQLException {
+    Checksum expected = data.expected(id.kind());
+    if (!found.equals(expected)) {
+      throw new IllegalStateException(
+          side + " left wrong rows: " + found + " instead of " + expected);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    Folders.delete(folder);
+  }
+}
