@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One snapshot, as one metadata file describes it. */
 final class IcebergSnapshot implements Snapshot {
+  /** Spark cannot read an annotated int column once it has been widened to bigint. */
   private static final FileShape SHAPE =
-      new FileShape(Set.of(FileShape.Trait.MATCHES_BY_ID), List.of());
+      new FileShape(
+          Set.of(FileShape.Trait.MATCHES_BY_ID, FileShape.Trait.BARE_INTEGERS), List.of());
 
   private final MetadataFolder folder;
   private final Optional<MetadataFolder.Entry> entry;
