@@ -12,6 +12,7 @@
 
   <modules>
     <module>spark</module>
+    <module>tests</module>
   </modules>
 
   <properties>

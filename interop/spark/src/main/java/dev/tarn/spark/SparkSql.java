@@ -16,6 +16,8 @@ import org.apache.spark.sql.SparkSession;
  * Runs the SQL on standard input in local Spark. A statement ends with a semicolon at the end of a
  * line. Rows go to standard output, tab-separated, and the first failure ends the run with status
  * 1. The Iceberg table in {@code WAREHOUSE/db/t} is {@code ice.db.t}.
+ *
+ * <p>With {@code --replies} it answers a Java program instead: see {@link Replies}.
  */
 public final class SparkSql {
   private SparkSql() {}
@@ -23,14 +25,15 @@ public final class SparkSql {
   public static void main(String[] args) {
     PrintStream out = new PrintStream(System.out, true, UTF_8);
     System.setOut(System.err); // Hudi's libraries print warnings.
-    if (args.length != 2) {
-      System.err.println("Usage: SparkSql iceberg|delta|hudi WAREHOUSE < script.sql");
+    boolean replies = args.length == 3 && args[2].equals("--replies");
+    if (args.length != 2 && !replies) {
+      System.err.println("Usage: SparkSql iceberg|delta|hudi WAREHOUSE [--replies] < script.sql");
       System.exit(2);
     }
     Connector connector = Connector.valueOf(args[0].toUpperCase(Locale.ROOT));
     int status = 0;
     try (SparkSession spark = connector.start(Path.of(args[1]).toAbsolutePath())) {
-      readStatements(sql -> print(spark, sql, out));
+      readStatements(replies ? new Replies(spark, out)::send : sql -> print(spark, sql, out));
     } catch (Throwable e) {
       e.printStackTrace(System.err);
       status = 1;
