@@ -103,6 +103,12 @@ final class Definitions {
     properties.put(
         TableConfig.KEY_GENERATOR,
         KeyGenerator.inferred(definition.key().size(), partitions.size()).name());
+    // Only text needs escaping, and with it on, Spark fails to compare a null partition.
+    boolean hasText =
+        partitions.stream()
+            .flatMap(name -> definition.schema().find(name).stream())
+            .anyMatch(column -> column.type() == DataType.Primitive.STRING);
+    properties.put(TableConfig.URL_ENCODE, Boolean.toString(hasText));
     properties.put(TableConfig.KEY_FIELDS, String.join(",", definition.key()));
     properties.put(TableConfig.PARTITION_FIELDS, String.join(",", partitions));
     properties.put(

@@ -80,7 +80,7 @@ final class MetadataTable {
   /** Writes the metadata table of an empty table: one empty file group for each index. */
   static void create(TableFolder table, TableConfig data) throws IOException {
     Map<String, String> values = new HashMap<>(NewTable.FIXED);
-    values.keySet().removeAll(Set.of(TableConfig.HIVE_STYLE, TableConfig.URL_ENCODE));
+    values.remove(TableConfig.HIVE_STYLE);
     values.put(TableConfig.NAME, data.get(TableConfig.NAME) + "_metadata");
     values.put(TableConfig.TYPE, TableConfig.MERGE_ON_READ);
     values.put(TableConfig.BASE_FORMAT, "HFILE");

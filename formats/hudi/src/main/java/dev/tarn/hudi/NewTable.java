@@ -30,7 +30,6 @@ final class NewTable {
           Map.entry(TableConfig.BASE_FORMAT, "PARQUET"),
           Map.entry(TableConfig.META_FIELDS, "true"),
           Map.entry(TableConfig.HIVE_STYLE, "true"),
-          Map.entry(TableConfig.URL_ENCODE, "true"),
           Map.entry(TableConfig.DROP_PARTITION_COLUMNS, "false"),
           Map.entry(TableConfig.TIME_ZONE, "UTC"),
           Map.entry(TableConfig.LAYOUT_VERSION, "2"),

@@ -69,6 +69,7 @@ class CommitTest {
             new PartitionField(new Transform.Calendar(Grain.YEAR), "ts", "year"),
             new PartitionField(new Transform.Calendar(Grain.WEEK), "ts", "week"));
     assertThat(read.limitations()).isEmpty();
+    assertThat(read.definition().properties()).containsEntry(TableConfig.URL_ENCODE, "false");
     assertThat(
             table
                 .folder
