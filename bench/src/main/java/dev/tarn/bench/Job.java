@@ -47,7 +47,8 @@ record Job(List<String> tarn, String spark) {
         case LOAD, SMALL -> new Job(load(), spark.load(input));
         case LAYOUT -> new Job(load(LAYOUT), spark.layout(input));
         case ZORDER -> zorder();
-        case MEMORY -> zorder("--memory-limit", "1GB");
+        case MEMORY ->
+            new Job(with(zorder(build().bytes() / ZORDER_FILES), "--memory-limit", "1GB"), "");
         case BINPACK -> {
           buildSmallFiles();
           yield new Job(optimize("binpack", PACKED_BYTES), spark.rewrite(List.of(), PACKED_BYTES));
@@ -71,12 +72,24 @@ record Job(List<String> tarn, String spark) {
       };
     }
 
-    private Job zorder(String... flags) throws IOException, InterruptedException {
-      List<String> columns = id.dataset().zorderColumns(id.format());
+    /** Spark counts files by the bytes read and Tarn by those written, which a trial run tells. */
+    private Job zorder() throws IOException, InterruptedException {
       long fileBytes = build().bytes() / ZORDER_FILES;
+      Path untouched = table.resolveSibling("untouched");
+      Folders.copy(table, untouched);
+      processes.tarn(zorder(fileBytes));
+      long tarnBytes = fileBytes * describe().files() / ZORDER_FILES;
+      Folders.delete(table);
+      Files.move(untouched, table);
       return new Job(
-          with(with(optimize("zorder", fileBytes), "--columns", String.join(",", columns)), flags),
-          spark.rewrite(columns, fileBytes));
+          zorder(tarnBytes), spark.rewrite(id.dataset().zorderColumns(id.format()), fileBytes));
+    }
+
+    private List<String> zorder(long fileBytes) {
+      return with(
+          optimize("zorder", fileBytes),
+          "--columns",
+          String.join(",", id.dataset().zorderColumns(id.format())));
     }
 
     /** Formats store a row in different sizes, so a guess that is a tenth off is corrected. */
@@ -95,6 +108,10 @@ record Job(List<String> tarn, String spark) {
     private Description build(String... flags) throws IOException, InterruptedException {
       Folders.delete(table);
       processes.tarn(load(flags));
+      return describe();
+    }
+
+    private Description describe() {
       return Tarn.open().table(table.toString()).describe();
     }
 
