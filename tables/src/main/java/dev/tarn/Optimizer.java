@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.OptimizeOptions.Strategy;
 import dev.tarn.RewritePlanner.Group;
-import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Faults;
 import dev.tarn.core.Location;
@@ -36,9 +35,6 @@ import java.util.function.Predicate;
  */
 final class Optimizer {
   private static final int MAX_ROUNDS = 4;
-  private static final int FILES_PER_COMMIT = 128;
-  private static final long MIN_COMMIT = 64L << 20;
-  private static final long MAX_COMMIT = 8L << 30;
 
   private final Tarn tarn;
   private final Database database;
@@ -101,16 +97,8 @@ final class Optimizer {
     List<DataFile> files =
         new Pruner(schema).matching(filter, snapshot.files()).stream().filter(considered).toList();
     FileSizes sizes = RewritePlanner.sizes(snapshot, options.targetFileSize);
-    long commitBytes =
-        options
-            .commitSize
-            .map(ByteSize::bytes)
-            .orElse(
-                (long)
-                    Math.max(
-                        MIN_COMMIT,
-                        Math.min(MAX_COMMIT, (double) FILES_PER_COMMIT * sizes.target())));
-    RewritePlanner planner = new RewritePlanner(database, snapshot, ordering, sizes, commitBytes);
+    RewritePlanner planner =
+        new RewritePlanner(database, snapshot, ordering, sizes, options.commitSize);
     List<Group> groups = all ? planner.everything(files) : planner.needed(files);
     Set<Partition> unsettled = new HashSet<>();
     for (List<Group> batch : planner.commits(groups)) {

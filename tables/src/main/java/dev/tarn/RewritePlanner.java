@@ -33,6 +33,16 @@ final class RewritePlanner {
     }
   }
 
+  private static final int FILES_PER_COMMIT = 128;
+  private static final long MIN_COMMIT = 64L << 20;
+  private static final long MAX_COMMIT = 8L << 30;
+
+  /** Ordering a partition in parts writes it twice or more, so that starts much later. */
+  private static final long MAX_ORDERED_COMMIT = 64L << 30;
+
+  private static final int MIN_ORDERED_FILES = 16;
+
+  private final Optional<ByteSize> commitSize;
   private final Database database;
   private final Snapshot snapshot;
   private final Ordering ordering;
@@ -40,12 +50,24 @@ final class RewritePlanner {
   private final long commitBytes;
 
   RewritePlanner(
-      Database database, Snapshot snapshot, Ordering ordering, FileSizes sizes, long commitBytes) {
+      Database database,
+      Snapshot snapshot,
+      Ordering ordering,
+      FileSizes sizes,
+      Optional<ByteSize> commitSize) {
     this.database = database;
     this.snapshot = snapshot;
     this.ordering = ordering;
     this.sizes = sizes;
-    this.commitBytes = commitBytes;
+    this.commitSize = commitSize;
+    this.commitBytes =
+        commitSize
+            .map(ByteSize::bytes)
+            .orElse(
+                (long)
+                    Math.max(
+                        MIN_COMMIT,
+                        Math.min(MAX_COMMIT, (double) FILES_PER_COMMIT * sizes.target())));
   }
 
   /** A bucket is one file, however large it grows. */
@@ -92,16 +114,15 @@ final class RewritePlanner {
     List<List<DataFile>> chosen = choose.apply(partitions);
     for (int i = 0; i < partitions.size(); i++) {
       List<DataFile> some = chosen.get(i);
-      // Ordered files must be planned together not to overlap; packed ones can go in any chunks.
-      for (List<DataFile> chunk :
-          ordering instanceof Ordering.AsArrived
-              ? chunks(some)
-              : some.isEmpty() ? List.<List<DataFile>>of() : List.of(some)) {
+      List<List<DataFile>> chunks =
+          ordering instanceof Ordering.AsArrived ? chunks(some) : neighbourhoods(some);
+      for (List<DataFile> chunk : chunks) {
         groups.add(
             new Group(
                 chunk,
                 Optional.of(chunk.get(0).partition()),
-                some.size() == partitions.get(i).size()));
+                some.size() == partitions.get(i).size()
+                    && (chunks.size() == 1 || ordering instanceof Ordering.AsArrived)));
       }
     }
     return groups;
@@ -140,6 +161,23 @@ final class RewritePlanner {
       }
     }
     return chosen;
+  }
+
+  /**
+   * Ordered files are best planned together. Too many for one commit are ordered in groups of
+   * neighbours instead, which later rounds merge further.
+   */
+  private List<List<DataFile>> neighbourhoods(List<DataFile> files) {
+    double limit =
+        Math.max(
+            (double) commitSize.map(ByteSize::bytes).orElse(MAX_ORDERED_COMMIT),
+            (double) MIN_ORDERED_FILES * sizes.target());
+    int count = (int) Math.ceil(FileSizes.bytes(files) / limit);
+    return files.isEmpty()
+        ? List.of()
+        : count <= 1
+            ? List.of(files)
+            : new Survey(database, snapshot, files, ordering, sizes).neighbourhoods(files, count);
   }
 
   /** Even runs of files, each of about one commit. */

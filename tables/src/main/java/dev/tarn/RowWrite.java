@@ -11,12 +11,12 @@ import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.read.KeySet;
 import dev.tarn.engine.read.Source;
+import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.write.RowChanger;
 import dev.tarn.engine.write.RowKey;
 import dev.tarn.format.Change;
 import dev.tarn.format.DataFile;
-import dev.tarn.format.FileShape;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
@@ -24,7 +24,6 @@ import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.plan.FileSizes;
-import dev.tarn.schema.DataType;
 import dev.tarn.schema.Names;
 import java.util.List;
 import java.util.Map;
@@ -189,12 +188,11 @@ final class RowWrite {
   }
 
   private void noteEmptyPartitionValues(Source rows) {
-    if (operation == Operation.DELETE
-        || !base.shape().has(FileShape.Trait.EMPTY_PARTITION_IS_NULL)) {
+    if (operation == Operation.DELETE) {
       return;
     }
     for (PartitionField field : base.partitionFields()) {
-      if (rows.schema().field(field.column()).type() == DataType.Primitive.STRING
+      if (TableScans.isEmptyNull(base, base.definition().schema().field(field.column()))
           && rows.hasEmptyText(database, field.column())) {
         tarn.listener()
             .notice(

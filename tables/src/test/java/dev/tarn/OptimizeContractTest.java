@@ -132,6 +132,27 @@ class OptimizeContractTest extends Lake {
     assertRows("SELECT p, n FROM unnest(['a', 'b', 'c']) a(p), range(3) b(n)");
   }
 
+  @Test
+  void aPartitionTooLargeForOneCommitIsClusteredInSeveral() {
+    make(in(Format.ICEBERG).targetFileSize(SMALL_FILES), clicks(0, 130_000));
+    table().alter(new Alteration().zorderBy("spend", "ts"));
+    assertThat(
+            table().optimize(new OptimizeOptions().commitSize(ByteSize.parse("600KB"))).commits())
+        .isGreaterThan(3);
+    assertThat(List.of(share("spend"), share("ts")))
+        .allSatisfy(share -> assertThat(share).isLessThan(1.5 / Math.sqrt(files().size())));
+    assertRows(clicks(0, 130_000));
+  }
+
+  @Test
+  void aSortOnANarrowKeyIsCutLikeAnyOther() {
+    make(
+        in(Format.ICEBERG).sortOrder("x").targetFileSize(SMALL_FILES),
+        "SELECT CAST(hash(i) % 5000 AS INT) AS x, md5(CAST(i AS VARCHAR)) AS s FROM range(9000) r(i)");
+    assertThat(files()).hasSizeGreaterThan(3);
+    assertThat(table().explain("x = 100").filesRead()).isOne();
+  }
+
   @Contract
   void optionsThatMakeNoSenseAreRefused(Format format) {
     make(in(format), "SELECT 1 AS a, [1] AS list");

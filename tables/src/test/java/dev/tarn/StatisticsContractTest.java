@@ -145,6 +145,38 @@ class StatisticsContractTest extends Lake {
   }
 
   @Test
+  void hudiWritesNestedDecimalsWideFromTheFirstLoad() {
+    make(in(Format.HUDI), "SELECT [CAST(1.5 AS DECIMAL(5, 1))] AS amounts");
+    assertThat(
+            duck(
+                "SELECT precision FROM parquet_schema("
+                    + reader(files().get(0))
+                    + ") WHERE converted_type = 'DECIMAL'"))
+        .containsExactly("38");
+  }
+
+  @Test
+  void icebergFieldsAreReadByIdAfterAnotherEngineSwapsTheirNames() {
+    make(in(Format.ICEBERG), "SELECT 1 AS a, 2 AS b, [{'x': 3, 'y': 4}] AS points");
+    var other = new org.apache.iceberg.hadoop.HadoopTables(tarn.storage().hadoop()).load(path());
+    other
+        .updateSchema()
+        .renameColumn("a", "c")
+        .renameColumn("points.x", "z")
+        .deleteColumn("b")
+        .commit();
+    other
+        .updateSchema()
+        .renameColumn("points.y", "x")
+        .addColumn("b", org.apache.iceberg.types.Types.IntegerType.get())
+        .commit();
+    String sql = "SELECT c, b, points[1].z, points[1].x FROM t";
+    assertThat(query(sql)).containsExactly("1|null|3|4");
+    rewriteAll();
+    assertThat(query(sql)).containsExactly("1|null|3|4");
+  }
+
+  @Test
   void everyNodeOfAnIcebergFileHasItsFieldId() {
     make(in(Format.ICEBERG), "SELECT {'a': [{'b': 1}], 'm': MAP {'k': 2}} AS s");
     rewriteAll();

@@ -59,7 +59,7 @@ final class OptimizeCommand extends TableCommand {
       names = "--commit-size",
       paramLabel = "SIZE",
       description =
-          "About how much each commit rewrites. Default: 128 files' worth, from 64MB to 8GB.")
+          "About how much each commit rewrites. Default: up to 8GB, or 64GB of one ordered partition.")
   @Nullable ByteSize commitSize;
 
   @Option(names = "--dry-run", description = "Says what would be rewritten, and changes nothing.")

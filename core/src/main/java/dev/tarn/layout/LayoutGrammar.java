@@ -14,7 +14,7 @@ final class LayoutGrammar {
   // A name is quoted, or is anything up to the punctuation of the grammar; so spaces work.
   private static final String NAME = "(`(?:[^`]|``)++`|[^`(),\\s](?:[^`(),]*?[^`(),\\s])??)";
   private static final String ALIAS = "(?:\\s+as\\s+" + NAME + ")?";
-  private static final int FLAGS = Pattern.CASE_INSENSITIVE;
+  private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
   private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\((.*)\\)" + ALIAS, FLAGS);
   private static final Pattern BARE = Pattern.compile(NAME + ALIAS, FLAGS);
   private static final Pattern COLUMN = Pattern.compile(NAME);

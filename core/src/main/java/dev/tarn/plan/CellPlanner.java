@@ -81,7 +81,7 @@ public final class CellPlanner {
   }
 
   /** The sample's rows in each file of a plan. */
-  static List<int[]> files(Sample sample, int files) {
+  public static List<int[]> files(Sample sample, int files) {
     CellPlanner planner = new CellPlanner(sample, files);
     return planner
         .divide(List.of(new Box(0, sample.size(), Math.min(files, sample.size()))))

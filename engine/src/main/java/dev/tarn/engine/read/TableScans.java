@@ -58,9 +58,11 @@ public final class TableScans {
         // Positional names keep users' columns from hiding DuckDB's file_index and file_row_number.
         String alias = "c" + definitions.size();
         definitions.add(definition(field, alias));
+        String value = Reshape.sql(alias, storedType(field.type()), field.type());
+        // Other readers take a partition value from the folder, where the empty text is null.
         columns.add(
             new Scan.Column(
-                field.name(), Reshape.sql(alias, storedType(field.type()), field.type())));
+                field.name(), isEmptyNull(snapshot, field) ? "nullif(" + value + ", '')" : value));
       }
     }
     List<Scan.File> stored = files.stream().map(this::liveRowsOf).toList();
@@ -74,6 +76,13 @@ public final class TableScans {
   /** Whether a column is kept in the table's metadata instead of its files. */
   public static boolean isOmitted(Snapshot snapshot, Field field) {
     return snapshot.shape().has(Trait.OMITS_PARTITION_COLUMNS)
+        && snapshot.partitionFields().contains(PartitionField.identity(field.name()));
+  }
+
+  /** Whether the table keeps the empty text in a column as null. */
+  public static boolean isEmptyNull(Snapshot snapshot, Field field) {
+    return snapshot.shape().has(Trait.EMPTY_PARTITION_IS_NULL)
+        && field.type() == DataType.Primitive.STRING
         && snapshot.partitionFields().contains(PartitionField.identity(field.name()));
   }
 

@@ -44,7 +44,9 @@ final class RankedSample {
           sorted.fields().stream()
               .map(field -> Sql.name(field.column()) + ", '" + field.order() + "'")
               .collect(joining(", "));
-      return List.of(new Axis("create_sort_key(" + key + ")", Primitive.BINARY));
+      // The text at the end makes the key a blob; DuckDB gives a number for short keys.
+      return List.of(
+          new Axis("create_sort_key(" + key + ", '', 'ASC NULLS LAST')", Primitive.BINARY));
     }
     return List.of(new Axis(Source.ROW, Primitive.BIGINT));
   }

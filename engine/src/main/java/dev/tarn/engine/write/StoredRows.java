@@ -56,13 +56,22 @@ final class StoredRows {
   static String completed(Snapshot snapshot, Source source) {
     Schema schema = snapshot.definition().schema();
     Map<String, String> computed = new HashMap<>();
+    for (Field given : source.schema().fields()) {
+      // A format may have made the table's type wider than the input's.
+      schema
+          .find(given.name())
+          .ifPresent(
+              field ->
+                  computed.put(
+                      field.name(),
+                      Reshape.sql(Sql.name(field.name()), given.type(), field.type())));
+    }
     for (PartitionField field : snapshot.partitionFields()) {
       DataType type = schema.field(field.column()).type();
       if (field.transform() instanceof Transform.Calendar calendar) {
         computed.put(
             field.name(), Transforms.calendar(Sql.name(field.column()), type, calendar.grain()));
-      } else if (snapshot.shape().has(Trait.EMPTY_PARTITION_IS_NULL)
-          && type == DataType.Primitive.STRING) {
+      } else if (TableScans.isEmptyNull(snapshot, schema.field(field.column()))) {
         computed.put(field.column(), "nullif(" + Sql.name(field.column()) + ", '')");
       }
     }
@@ -102,11 +111,8 @@ final class StoredRows {
     List<String> options = new ArrayList<>();
     // Version 1 encodings: Spark 3.5's own reader does not know version 2's for floats.
     options.add("FORMAT parquet, PARQUET_VERSION v1, COMPRESSION zstd, WRITE_BLOOM_FILTER false");
-    options.add(
-        "COMPRESSION_LEVEL "
-            + Integer.getInteger("lvl", 3)
-            + ", DICTIONARY_SIZE_LIMIT "
-            + Integer.getInteger("dict", 8000));
+    // Level 3 and larger dictionaries take a fifth longer, for files 1 to 3% smaller.
+    options.add("COMPRESSION_LEVEL 2, DICTIONARY_SIZE_LIMIT 4096");
     options.add("ROW_GROUP_SIZE " + groupRows);
     if (storedFields().stream().allMatch(field -> field.id() != Field.NO_ID)) {
       options.add("FIELD_IDS {" + fieldIds(storedFields()) + "}");

@@ -10,6 +10,7 @@ import dev.tarn.engine.sql.Database;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.Ordering;
+import dev.tarn.plan.CellPlanner;
 import dev.tarn.plan.FileSizes;
 import dev.tarn.plan.OverlapSelector;
 import dev.tarn.plan.OverlapSelector.SampledFile;
@@ -76,6 +77,28 @@ public final class Survey {
             .map(DataFile::location)
             .collect(toSet());
     return OverlapSelector.select(sample.all().select(rows), files, forced, sizes);
+  }
+
+  /** Splits files into groups whose rows lie near each other, by the middle of each file. */
+  public List<List<DataFile>> neighbourhoods(List<DataFile> files, int groups) {
+    Sample ranks = sample.all();
+    int[][] middles = new int[ranks.columns()][files.size()];
+    for (int column = 0; column < ranks.columns(); column++) {
+      int axis = column;
+      Arrays.setAll(
+          middles[column],
+          i -> {
+            int[] sorted =
+                Arrays.stream(rowsOf(files.get(i)))
+                    .map(row -> ranks.rank(axis, row))
+                    .sorted()
+                    .toArray();
+            return sorted.length == 0 ? Sample.NULL : sorted[sorted.length / 2];
+          });
+    }
+    return CellPlanner.files(new Sample(middles), groups).stream()
+        .map(group -> Arrays.stream(group).sorted().mapToObj(files::get).toList())
+        .toList();
   }
 
   private int[] rowsOf(DataFile file) {
