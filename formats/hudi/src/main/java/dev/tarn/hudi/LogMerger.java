@@ -49,6 +49,7 @@ final class LogMerger {
     TypedProperties settings = TypedProperties.copy(client.getTableConfig().getProps());
     // The class that this names is for Spark's rows.
     settings.remove(TableConfig.MERGER);
+    settings.remove("hoodie.write.record.merge.custom.implementation.classes");
     settings.setProperty("hoodie.memory.merge.max.size", Long.toString(MEMORY));
     settings.setProperty(
         "hoodie.memory.spillable.map.path", String.valueOf(target.toAbsolutePath().getParent()));

@@ -53,7 +53,10 @@ record TableConfig(Map<String, String> values) {
   static final String CLUSTER_INLINE = "hoodie.clustering.inline";
   static final String CLUSTER_COLUMNS = "hoodie.clustering.plan.strategy.sort.columns";
   static final String CLUSTER_CURVE = "hoodie.layout.optimize.strategy";
-  static final String MERGER = "hoodie.write.record.merge.custom.implementation.classes";
+
+  /** The older name: Spark's MERGE sets the newer one, and fails if the table has it too. */
+  static final String MERGER = "hoodie.datasource.write.record.merger.impls";
+
   static final String MERGE_ON_READ = "MERGE_ON_READ";
   static final String COPY_ON_WRITE = "COPY_ON_WRITE";
 
