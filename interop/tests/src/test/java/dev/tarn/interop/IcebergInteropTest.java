@@ -1,9 +1,11 @@
 package dev.tarn.interop;
 
+import static dev.tarn.interop.Samples.SMALL_FILES;
 import static dev.tarn.interop.Samples.allNull;
 import static dev.tarn.interop.Samples.events;
 import static dev.tarn.interop.Samples.everyType;
 import static dev.tarn.interop.Samples.laterEvents;
+import static dev.tarn.interop.Samples.points;
 import static dev.tarn.interop.Samples.replacing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -123,6 +125,24 @@ class IcebergInteropTest extends InteropContract {
     table.append(events(15, 17));
     table.optimize();
     table.assertScans(1, "city = 'Lima'");
+    table.assertBothRead();
+  }
+
+  @Test
+  void sortOrderEvolves() {
+    table.create(
+        new TableOptions().sortOrder("x desc nulls last").targetFileSize(SMALL_FILES),
+        points(1, 5000));
+    assertThat(table.spark("SHOW TBLPROPERTIES $t").texts())
+        .contains("['sort-order', 'x DESC NULLS LAST']");
+    table.assertPrunes("x BETWEEN 500 AND 505");
+
+    table.tarn().alter(new Alteration().sortOrder("y"));
+    table.sparkInserts(points(5001, 5100));
+    table.optimize();
+    table.assertPrunes("y BETWEEN 500 AND 505");
+    table.spark(
+        "CALL ice.system.rewrite_data_files(table => '$t', strategy => 'sort', options => map('rewrite-all', 'true'))");
     table.assertBothRead();
   }
 

@@ -155,6 +155,15 @@ final class SharedTable implements AutoCloseable {
     return spark.run(sql.replace("$t", table));
   }
 
+  void withSparkSetting(String key, String value, Runnable work) {
+    spark.run("SET `" + key + "` = " + value);
+    try {
+      work.run();
+    } finally {
+      spark.run("RESET `" + key + "`");
+    }
+  }
+
   void assertBothRead() {
     assertBothRead("true");
   }
