@@ -111,7 +111,7 @@ public final class Alteration {
               .withSortOrder(faults.parse(sortOrder, SortField::parse));
     }
     if (repartitions && rules.canRepartition()) {
-      layout = repartitioned(layout, schema, faults);
+      layout = repartitioned(layout, faults);
     }
     TableOptions.checkProperties(properties, faults);
     Map<String, String> merged = new TreeMap<>(before.properties());
@@ -148,7 +148,7 @@ public final class Alteration {
     return NewTable.storable(table.adapter(), new Schema(fields), listener).fields();
   }
 
-  private Layout repartitioned(Layout layout, Schema schema, Faults faults) {
+  private Layout repartitioned(Layout layout, Faults faults) {
     List<PartitionField> fields = new ArrayList<>(layout.partitions());
     for (String text : dropPartitions) {
       if (!fields.removeIf(field -> field.name().equalsIgnoreCase(Names.unquote(text)))) {

@@ -24,7 +24,7 @@ final class Writers {
   private final Location folder;
 
   /** A running writer's entry. */
-  final class Lease implements AutoCloseable {
+  static final class Lease implements AutoCloseable {
     private final Location file;
     private final ProcessLock lock;
 

@@ -58,6 +58,9 @@ public final class Database implements AutoCloseable {
     settings.setProperty("threads", Integer.toString(resources.threads()));
     settings.setProperty("temp_directory", scratch.folder().resolve("spill").toString());
     settings.setProperty("enable_external_file_cache", "false");
+    // Memory that is handed back between row groups has to be faulted in again.
+    settings.setProperty("allocator_flush_threshold", resources.memoryLimit().bytes() / 8 + "B");
+    settings.setProperty("allocator_bulk_deallocation_flush_threshold", resources.memoryLimit().bytes() / 2 + "B");
 
     try {
       root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);

@@ -49,7 +49,12 @@ public final class Sql {
             + " AS BIGINT) + 1)";
   }
 
-  /** As {@link #pick}, but one text parses much faster than thousands of numbers. */
+  /** As {@link #pick(List, String)}, with the expressions cast to a type once. */
+  public static String pick(List<String> expressions, String type, String position) {
+    return "list_extract(CAST([" + String.join(", ", expressions) + "] AS " + type + "[]), CAST(" + position + " AS BIGINT) + 1)";
+  }
+
+  /** As {@link #pick(List, String)}, but one text parses much faster than thousands of numbers. */
   public static String pickNumber(List<? extends Number> numbers, String position) {
     return numbers.stream().distinct().count() <= 1
         ? numbers.isEmpty() ? "NULL" : numbers.get(0).toString()

@@ -34,6 +34,9 @@ final class JobPlanner {
   /** Routing slows with the number of cuts, so a larger job is split into several passes. */
   private static final int MAX_CUTS_PER_TASK = 1_024;
 
+  /** More rows keep their order only roughly: keeping it exactly makes DuckDB buffer whole files. */
+  private static final long EXACT_ORDER_ROWS = 500_000;
+
   private final Database database;
   private final Job job;
   private final StoredRows stored;
@@ -165,10 +168,11 @@ final class JobPlanner {
   }
 
   private WriteTask single(String rows, Target target, long count, RowSize size) {
-    return new WriteTask(
-        sortedQuery(rows, List.of(target)),
-        stored.options(evenGroups(count, size)),
-        false,
+    List<String> options = new ArrayList<>(stored.options(evenGroups(count, size)));
+    if (job.ordering() instanceof Ordering.AsArrived && count > EXACT_ORDER_ROWS) {
+      options.add("PRESERVE_ORDER false");
+    }
+    return new WriteTask(sortedQuery(rows, List.of(target)), options, false,
         List.of(target),
         count);
   }

@@ -190,7 +190,10 @@ final class StoredRows {
       byCell.addAll(
           Collections.nCopies(routed ? target.endCell() - target.firstCell() : 1, Sql.text(text)));
     }
-    return Sql.pick(byCell, WriteTask.CELL + " - " + targets.get(0).firstCell());
+    String position = WriteTask.CELL + " - " + targets.get(0).firstCell();
+    // As an enum, a row holds a byte or two instead of the text while it is routed.
+    String type = byCell.stream().distinct().collect(joining(", ", "ENUM(", ")"));
+    return routed ? Sql.pick(byCell, type, position) : byCell.get(0);
   }
 
   /** Joins the parts of a meta column or bucket key. */
