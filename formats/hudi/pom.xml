@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>tarn-hudi</artifactId>
-  <description>Reads Hudi timelines and commits through hudi-java-client.</description>
+  <description>Reads Hudi timelines and commits with the Hudi Java libraries.</description>
 
   <dependencies>
     <dependency>

@@ -103,7 +103,16 @@ final class History {
                 newest -> {
                   // Again in turn, as a vacuum may have run since.
                   requireFiles(tarn.storage(), target, version);
-                  return table.store().restore(newest, target).orElseThrow();
+                  return table
+                      .store()
+                      .restore(newest, target)
+                      .orElseThrow(
+                          () ->
+                              new TarnException(
+                                  ErrorCode.UNSUPPORTED,
+                                  "the files of version "
+                                      + version
+                                      + " do not fit the table's present columns or partitions. Export them with 'tarn query --as-of', and load them."));
                 });
           }
           return tarn.withDatabase(

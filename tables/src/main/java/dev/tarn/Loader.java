@@ -87,7 +87,7 @@ final class Loader {
     TableDefinition definition = NewTable.define(format, adapter, rows.schema(), asked);
     RowKey key = new RowKey(definition.key(), definition.eventTime());
     // Some formats write the empty table at once, so whatever can refuse the rows comes first.
-    RowWrite.checkKeys(database, rows, key, operation, adapter.hasUniqueKeys());
+    RowWrite.checkKeys(database, rows, key, operation, adapter);
     Handle table =
         NewTable.start(tarn.storage(), location, format, definition)
             .orElseThrow(Commits.Outdated::new);
@@ -106,7 +106,7 @@ final class Loader {
     }
     Target shape = target.input(snapshot);
     Source rows = Source.of(database, Inputs.stage(database, inputs, options.reading, shape));
-    RowWrite.checkKeys(database, rows, target.key(), operation, table.adapter().hasUniqueKeys());
+    RowWrite.checkKeys(database, rows, target.key(), operation, table.adapter());
     RowWrite write = new RowWrite(tarn, database, table, snapshot, options, target.key());
     write.checkAgainstTable(rows);
     UnaryOperator<TableDefinition> evolve =

@@ -15,16 +15,20 @@ import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.write.RowChanger;
 import dev.tarn.engine.write.RowKey;
+import dev.tarn.engine.write.TableWriter;
 import dev.tarn.format.Change;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
+import dev.tarn.format.TableFormat;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.plan.FileSizes;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.Names;
+import dev.tarn.schema.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,10 +67,29 @@ final class RowWrite {
 
   /** Refuses input whose own keys would make a doubled or arbitrary row. */
   static void checkKeys(
-      Database database, Source rows, RowKey key, Operation operation, boolean unique) {
+      Database database, Source rows, RowKey key, Operation operation, TableFormat format) {
+    if (operation == Operation.DELETE) {
+      return;
+    }
+    for (String separator : format.keySeparators(key.columns())) {
+      key.columns().stream()
+          .filter(column -> rows.schema().field(column).type() == DataType.Primitive.STRING)
+          .flatMap(column -> rows.textContaining(database, column, separator).stream())
+          .findFirst()
+          .ifPresent(
+              text -> {
+                throw new TarnException(
+                    ErrorCode.INVALID_INPUT,
+                    "the key value '"
+                        + text
+                        + "' contains '"
+                        + separator
+                        + "', which this format puts between a key's values, so two keys could become one. Change the value, or use another key.");
+              });
+    }
     if (operation == Operation.UPSERT) {
       key.requireOrdered(database, rows);
-    } else if (operation != Operation.DELETE && unique && !key.columns().isEmpty()) {
+    } else if (format.hasUniqueKeys() && !key.columns().isEmpty()) {
       key.of(database, rows)
           .repeated()
           .ifPresent(
@@ -127,6 +150,7 @@ final class RowWrite {
   }
 
   private LoadResult commit(Source rows, RowChanger changer, Status status) {
+    checkPartitionTexts(rows);
     Optional<KeySet> keys = changer.keys().or(() -> uniqueKeys(rows));
     Commits.Committed done =
         new Commits(tarn.storage(), table)
@@ -140,7 +164,7 @@ final class RowWrite {
                   return newest -> revalidate(written, keys, newest);
                 });
     Change change = done.change();
-    noteEmptyPartitionValues(rows);
+
     noteScatter(change.added());
     RowChanger.Outcome counts = changer.counts();
     long deleted =
@@ -187,20 +211,25 @@ final class RowWrite {
     return new Change(written.added(), written.removed(), ordering, options.batchId);
   }
 
-  private void noteEmptyPartitionValues(Source rows) {
-    if (operation == Operation.DELETE) {
-      return;
-    }
-    for (PartitionField field : base.partitionFields()) {
-      if (TableScans.isEmptyNull(base, base.definition().schema().field(field.column()))
-          && rows.hasEmptyText(database, field.column())) {
-        tarn.listener()
-            .notice(
-                "Empty texts in the partition column "
-                    + Names.quote(field.column())
-                    + " are null in the table: "
-                    + table.format().title()
-                    + " does not tell the two apart.");
+  /** Before the transaction begins, which in some formats is what makes a new table. */
+  private void checkPartitionTexts(Source rows) {
+    for (PartitionField field :
+        operation == Operation.DELETE ? List.<PartitionField>of() : base.partitionFields()) {
+      if (TableScans.isEmptyNull(base, base.definition().schema().field(field.column()))) {
+        List<String> texts = rows.texts(database, field.column(), TableWriter.MAX_PARTITIONS);
+        texts.forEach(
+            text ->
+                base.requireStorable(
+                    Partition.of(List.of(new Partition.Entry(field, new Value.Text(text))))));
+        if (texts.contains("")) {
+          tarn.listener()
+              .notice(
+                  "Empty texts in the partition column "
+                      + Names.quote(field.column())
+                      + " become null: "
+                      + table.format().title()
+                      + " does not tell the two apart.");
+        }
       }
     }
   }

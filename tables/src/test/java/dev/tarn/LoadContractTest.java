@@ -148,6 +148,20 @@ class LoadContractTest extends Lake {
         "a_b");
   }
 
+  @Test
+  void hudiRefusesValuesThatItsFoldersAndKeysCannotHoldBeforeMakingTheTable() {
+    assertThatThrownBy(
+            () ->
+                make(
+                    in(Format.HUDI).partitionKey("p"), csv("id,p", "1,__HIVE_DEFAULT_PARTITION__")))
+        .hasMessageContaining("cannot name a folder");
+    assertThatThrownBy(
+            () -> make(in(Format.HUDI).key("a", "b"), csv("a,b", "\"x,b:y\",z", "x,\"y,b:z\"")))
+        .hasMessageContaining("two keys could become one");
+    assertThat(tarn.exists(path())).isFalse();
+    assertThat(make(in(Format.HUDI).key("a", "b"), csv("a,b", "\"x,y\",z:1")).rows()).isOne();
+  }
+
   @Contract
   void awkwardPartitionValuesStayApart(Format format) {
     String rows =

@@ -34,6 +34,9 @@ public interface Snapshot {
     return Optional.empty();
   }
 
+  /** Refuses partition values that the table cannot keep. */
+  default void requireStorable(Partition partition) {}
+
   List<Limitation> limitations();
 
   /** The live files with the statistics that the table stores, oldest first where that is known. */

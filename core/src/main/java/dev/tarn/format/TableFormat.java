@@ -45,6 +45,11 @@ public interface TableFormat {
     return false;
   }
 
+  /** Texts that the format joins a key's values with, so that no value may contain them. */
+  default List<String> keySeparators(List<String> key) {
+    return List.of();
+  }
+
   /** Whether an earlier version comes back only by writing its rows again. */
   default boolean restoresByCopy() {
     return false;

@@ -39,7 +39,8 @@ public interface TableStore {
 
   /**
    * Makes one attempt to commit the files of {@code target} as the table's content, keeping the
-   * history and the current definition. Empty when the format cannot, so the rows must be copied.
+   * history and the current definition. Empty when they do not fit that definition, and always in a
+   * format that {@linkplain TableFormat#restoresByCopy restores by copy}.
    */
   Optional<CommitOutcome> restore(Snapshot base, Snapshot target);
 

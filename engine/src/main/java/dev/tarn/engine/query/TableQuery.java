@@ -64,7 +64,11 @@ public final class TableQuery {
 
   /** Tells a fault in the SQL from one in the table's files. */
   public static TarnException explain(SqlFailure failure) {
-    String reason = failure.reason();
+    String reason =
+        failure
+            .reason()
+            .replaceFirst("^(Binder|Catalog) Error: ", "")
+            .replace(" in FROM clause!", ".");
     if (reason.startsWith("IO Error")
         || reason.contains("Parquet")
         || reason.contains("TProtocolException")) {

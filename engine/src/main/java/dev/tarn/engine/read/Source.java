@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -112,15 +113,36 @@ public final class Source {
     return files().stream().mapToLong(Scan.File::bytes).sum();
   }
 
-  /** Whether some row has the empty text in a column. */
-  public boolean hasEmptyText(Database database, String column) {
-    return database.count(
-            "SELECT count(*) FROM (SELECT 1 FROM ("
-                + sql()
-                + ") WHERE "
+  /** The different texts in a column, up to a limit. */
+  public List<String> texts(Database database, String column, int limit) {
+    return database.query(
+        "SELECT DISTINCT "
+            + Sql.name(column)
+            + " FROM ("
+            + sql()
+            + ") WHERE "
+            + Sql.name(column)
+            + " IS NOT NULL LIMIT "
+            + limit,
+        row -> row.getString(1));
+  }
+
+  /** A value of a text column that contains a piece. */
+  public Optional<String> textContaining(Database database, String column, String piece) {
+    return database
+        .query(
+            "SELECT "
                 + Sql.name(column)
-                + " = '' LIMIT 1)")
-        > 0;
+                + " FROM ("
+                + sql()
+                + ") WHERE contains("
+                + Sql.name(column)
+                + ", "
+                + Sql.text(piece)
+                + ") LIMIT 1",
+            row -> row.getString(1))
+        .stream()
+        .findFirst();
   }
 
   /** The same rows, known by only some of their columns. */

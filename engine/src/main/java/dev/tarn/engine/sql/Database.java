@@ -60,7 +60,8 @@ public final class Database implements AutoCloseable {
     settings.setProperty("enable_external_file_cache", "false");
     // Memory that is handed back between row groups has to be faulted in again.
     settings.setProperty("allocator_flush_threshold", resources.memoryLimit().bytes() / 8 + "B");
-    settings.setProperty("allocator_bulk_deallocation_flush_threshold", resources.memoryLimit().bytes() / 2 + "B");
+    settings.setProperty(
+        "allocator_bulk_deallocation_flush_threshold", resources.memoryLimit().bytes() / 2 + "B");
 
     try {
       root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);

@@ -51,7 +51,13 @@ public final class Sql {
 
   /** As {@link #pick(List, String)}, with the expressions cast to a type once. */
   public static String pick(List<String> expressions, String type, String position) {
-    return "list_extract(CAST([" + String.join(", ", expressions) + "] AS " + type + "[]), CAST(" + position + " AS BIGINT) + 1)";
+    return "list_extract(CAST(["
+        + String.join(", ", expressions)
+        + "] AS "
+        + type
+        + "[]), CAST("
+        + position
+        + " AS BIGINT) + 1)";
   }
 
   /** As {@link #pick(List, String)}, but one text parses much faster than thousands of numbers. */

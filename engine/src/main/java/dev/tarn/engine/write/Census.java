@@ -28,9 +28,6 @@ import java.util.stream.IntStream;
 record Census(String sql, List<Part> parts) {
   static final String PART = "__tarn_part";
 
-  /** The most partitions, or buckets of partitions, that one write may touch. */
-  static final int MAX_PARTS = 100_000;
-
   record Part(Partition partition, long rows) {}
 
   private record Term(String sql, DataType type) {}
@@ -129,7 +126,7 @@ record Census(String sql, List<Part> parts) {
                 + " ORDER BY "
                 + PART
                 + " LIMIT "
-                + (MAX_PARTS + 1),
+                + (TableWriter.MAX_PARTITIONS + 1),
             row -> {
               List<Optional<Value>> values = new ArrayList<>();
               for (int i = 0; i < terms.size(); i++) {
@@ -137,11 +134,11 @@ record Census(String sql, List<Part> parts) {
               }
               return new Part(partition.apply(values), row.getLong(1));
             });
-    if (parts.size() > MAX_PARTS) {
+    if (parts.size() > TableWriter.MAX_PARTITIONS) {
       throw new TarnException(
           ErrorCode.LIMIT_EXCEEDED,
           "the rows fall into more than "
-              + MAX_PARTS
+              + TableWriter.MAX_PARTITIONS
               + " partitions. Partition by something coarser, or cluster on these columns instead.");
     }
     String matches =

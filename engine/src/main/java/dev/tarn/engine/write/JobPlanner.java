@@ -34,7 +34,9 @@ final class JobPlanner {
   /** Routing slows with the number of cuts, so a larger job is split into several passes. */
   private static final int MAX_CUTS_PER_TASK = 1_024;
 
-  /** More rows keep their order only roughly: keeping it exactly makes DuckDB buffer whole files. */
+  /**
+   * More rows keep their order only roughly: keeping it exactly makes DuckDB buffer whole files.
+   */
   private static final long EXACT_ORDER_ROWS = 500_000;
 
   private final Database database;
@@ -172,9 +174,8 @@ final class JobPlanner {
     if (job.ordering() instanceof Ordering.AsArrived && count > EXACT_ORDER_ROWS) {
       options.add("PRESERVE_ORDER false");
     }
-    return new WriteTask(sortedQuery(rows, List.of(target)), options, false,
-        List.of(target),
-        count);
+    return new WriteTask(
+        sortedQuery(rows, List.of(target)), options, false, List.of(target), count);
   }
 
   /** A row group size that leaves no small last group. */

@@ -26,6 +26,9 @@ import java.util.function.Function;
  * rows came out as went in.
  */
 public final class TableWriter {
+  /** The most partitions, or buckets of partitions, that one write may touch. */
+  public static final int MAX_PARTITIONS = 100_000;
+
   /** Files whose mean size is further than this from the plan are written once more. */
   private static final double SIZE_MISS = 0.18;
 

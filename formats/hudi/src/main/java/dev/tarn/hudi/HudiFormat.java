@@ -56,6 +56,11 @@ public final class HudiFormat implements TableFormat {
   }
 
   @Override
+  public List<String> keySeparators(List<String> key) {
+    return key.stream().skip(1).map(KeyGenerator::separatorBefore).toList();
+  }
+
+  @Override
   public boolean restoresByCopy() {
     return true;
   }

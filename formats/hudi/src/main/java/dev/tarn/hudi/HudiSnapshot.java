@@ -10,6 +10,7 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape;
 import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Limitation;
+import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
@@ -97,6 +98,11 @@ final class HudiSnapshot implements Snapshot {
 
   org.apache.avro.Schema avro() {
     return avro;
+  }
+
+  @Override
+  public void requireStorable(Partition partition) {
+    paths().format(partition);
   }
 
   PartitionPaths paths() {

@@ -56,12 +56,16 @@ enum KeyGenerator {
             || type == DataType.Primitive.BOOLEAN;
   }
 
+  static String separatorBefore(String column) {
+    return "," + column + ":";
+  }
+
   /** The pieces of a record key: the bare value, or {@code a:1,b:2}. */
   List<MetaColumn.Part> parts(List<String> key) {
     List<MetaColumn.Part> parts = new ArrayList<>();
     for (String column : key) {
       if (key.size() > 1 || this == COMPLEX) {
-        parts.add(new MetaColumn.Literal((parts.isEmpty() ? "" : ",") + column + ":"));
+        parts.add(new MetaColumn.Literal(parts.isEmpty() ? column + ":" : separatorBefore(column)));
       }
       parts.add(new MetaColumn.ColumnText(column, "__empty__"));
     }
