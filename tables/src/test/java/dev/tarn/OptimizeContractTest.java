@@ -90,7 +90,9 @@ class OptimizeContractTest extends Lake {
         "SELECT i % 2 AS p, CAST(hash(i) % 1000000 AS BIGINT) AS k, i FROM range(60000) r(i)";
     make(in(format).partitionKey("p").targetFileSize(SMALL_FILES), rows);
     OptimizeOptions sort = new OptimizeOptions().strategy(Strategy.SORT).columns("k desc");
-    assertThat(table().optimize(sort).rewrittenFiles()).isGreaterThan(8);
+    int loaded = files().size();
+    assertThat(table().optimize(sort).rewrittenFiles()).isEqualTo(loaded);
+    assertThat(files()).hasSizeGreaterThan(4);
     for (List<DataFile> partition :
         files().stream().collect(groupingBy(DataFile::partition)).values()) {
       List<ColumnStats> ranges =

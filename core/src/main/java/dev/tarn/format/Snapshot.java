@@ -1,12 +1,13 @@
 package dev.tarn.format;
 
-import dev.tarn.core.ErrorCode;
-import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Value;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One version of a table. It never changes, and reads its file list only when asked. */
@@ -45,14 +46,36 @@ public interface Snapshot {
   /** Whether a commit up to this version carried the batch id. */
   boolean hasBatch(String batchId);
 
+  /** Present when rows have ids that a rewrite must keep. */
+  default Optional<Lineage> lineage() {
+    return Optional.empty();
+  }
+
+  /** The values of fields in files that were written before the field was added. */
+  default Map<ColumnPath, Value> initialDefaults() {
+    return Map.of();
+  }
+
+  /** The values of columns that a load does not give. */
+  default Map<ColumnPath, Value> writeDefaults() {
+    return Map.of();
+  }
+
+  /** By field id, the names that a field may have in files that carry no ids. */
+  default Map<Integer, List<String>> nameMapping() {
+    return Map.of();
+  }
+
+  /** The facts of some live files, in their order. It may read deletion vectors. */
+  default List<FileFacts> factsOf(List<DataFile> files) {
+    return files.stream().map(file -> FileFacts.none()).toList();
+  }
+
   /**
-   * Writes the live rows of a file that has {@linkplain DataFile#pending pending changes} to a
-   * Parquet file of the table's shape.
+   * In a format whose {@linkplain DataFile#pending pending changes} are more than deletes, writes
+   * the live rows of such a file to a Parquet file of the table's shape, and returns true.
    */
-  default void merge(DataFile file, Path target) {
-    throw new TarnException(
-        ErrorCode.UNSUPPORTED,
-        file.location()
-            + " has row-level deletes, which Tarn cannot apply. Have the engine that wrote them purge them (in Spark: rewrite_data_files, or REORG TABLE ... APPLY (PURGE)).");
+  default boolean merge(DataFile file, Path target) {
+    return false;
   }
 }

@@ -2,7 +2,9 @@ package dev.tarn.engine.read;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
@@ -94,7 +96,11 @@ public final class TableScans {
         file.location(),
         unmerged -> {
           Path path = database.newScratchPath(".parquet");
-          owner.merge(file, path);
+          if (!owner.merge(file, path)) {
+            throw new TarnException(
+                ErrorCode.UNSUPPORTED,
+                file.location() + " has row-level deletes, which Tarn cannot apply.");
+          }
           return database.describeFile(path);
         });
   }

@@ -178,10 +178,11 @@ final class HudiSnapshot implements Snapshot {
   }
 
   @Override
-  public void merge(DataFile file, Path target) {
+  public boolean merge(DataFile file, Path target) {
     Slice slice = requireNonNull(live().slices().get(file.location()));
     try {
       LogMerger.write(this, slice, target);
+      return true;
     } catch (IOException | RuntimeException e) {
       throw TarnException.wrap(
           ErrorCode.TABLE_DAMAGED, "merging the log files of " + file.location(), e);
