@@ -27,6 +27,21 @@ public interface TableFormat {
    */
   TableStore create(Location location, TableDefinition definition);
 
+  /**
+   * As {@link #open(Location)}, for a table whose current version a catalog records. Once it has
+   * had a commit this way, even one that changes nothing, commits by path are refused. A format
+   * whose own log decides ignores the pointer.
+   */
+  default TableStore open(Location location, MetadataPointer pointer) {
+    return open(location);
+  }
+
+  /** As {@link #create(Location, TableDefinition)}; the first commit sets the pointer. */
+  default TableStore create(
+      Location location, TableDefinition definition, MetadataPointer pointer) {
+    return create(location, definition);
+  }
+
   /** The name that a column or struct field gets in a table of this format. */
   default String storableName(String name) {
     return name;

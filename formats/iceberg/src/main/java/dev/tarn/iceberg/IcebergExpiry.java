@@ -40,7 +40,7 @@ import org.apache.iceberg.util.SnapshotUtil;
 final class IcebergExpiry implements Expiry {
   private static final Pattern CHECKSUM = Pattern.compile("^\\.(.+)\\.crc$");
 
-  private final MetadataFolder folder;
+  private final IcebergStore store;
   private final IcebergSnapshot base;
   private final TableMetadata metadata;
   private final List<Snapshot> expired;
@@ -48,14 +48,14 @@ final class IcebergExpiry implements Expiry {
   private final Set<String> neededNames = new HashSet<>();
   private final Set<Location> expiredFiles = new LinkedHashSet<>();
 
-  IcebergExpiry(MetadataFolder folder, IcebergSnapshot base, Instant keepSince) {
-    this.folder = folder;
+  IcebergExpiry(IcebergStore store, Ledger ledger, IcebergSnapshot base, Instant keepSince) {
+    this.store = store;
     this.base = base;
     this.metadata = base.metadata();
     if (!metadata.propertyAsBoolean(TableProperties.GC_ENABLED, true)) {
       throw new TarnException(
           ErrorCode.UNSUPPORTED,
-          folder.table()
+          base.location()
               + " has gc.enabled=false, so other tables may share its files. If none does, alter it with --property gc.enabled=true.");
     }
     Set<Long> kept = keptIds(keepSince);
@@ -63,6 +63,8 @@ final class IcebergExpiry implements Expiry {
         metadata.snapshots().stream()
             .collect(Collectors.partitioningBy(snapshot -> kept.contains(snapshot.snapshotId())));
     this.expired = requireNonNull(byKept.get(false));
+    base.entry().ifPresent(entry -> neededNames.add(entry.location().name()));
+    metadata.previousFiles().forEach(file -> neededNames.add(TablePaths.nameOf(file.file())));
     Set<String> manifestsRead = new HashSet<>();
     visitFiles(
         requireNonNull(byKept.get(true)),
@@ -74,7 +76,7 @@ final class IcebergExpiry implements Expiry {
         path ->
             base.paths().inside(path).filter(file -> !needs(file)).ifPresent(expiredFiles::add));
     base.entry()
-        .map(entry -> new Publisher(folder).unlogged(metadata, entry.number(), keepSince))
+        .map(entry -> ledger.unlogged(metadata, entry, keepSince))
         .ifPresent(expiredFiles::addAll);
   }
 
@@ -165,20 +167,19 @@ final class IcebergExpiry implements Expiry {
     String name = CHECKSUM.matcher(file.name()).replaceFirst("$1");
     return neededNames.contains(name)
         || name.equals(MetadataFolder.HINT)
-        || (MetadataFolder.isVersion(name) && !expiredFiles.contains(file));
+        || (MetadataFolder.isMetadata(name) && !expiredFiles.contains(file));
   }
 
   @Override
   public CommitOutcome commit() {
-    return new Publisher(folder)
-        .publish(
-            base,
-            draft ->
-                draft.update(
-                    table ->
-                        TableMetadata.buildFrom(table)
-                            .removeSnapshots(expired)
-                            .setProperties(BatchIds.carry(table, expired))
-                            .build()));
+    return store.commit(
+        base,
+        draft ->
+            draft.update(
+                table ->
+                    TableMetadata.buildFrom(table)
+                        .removeSnapshots(expired)
+                        .setProperties(BatchIds.carry(table, expired))
+                        .build()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.core.Location;
+import dev.tarn.format.MetadataPointer;
 import dev.tarn.format.TableFormat;
 import dev.tarn.format.TableStore;
 import dev.tarn.layout.TableDefinition;
@@ -9,7 +10,7 @@ import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 
-/** Iceberg tables that live in a folder, as Spark's Hadoop catalog keeps them. */
+/** Iceberg tables that live in a folder, as Spark's Hadoop catalog keeps them, or in a catalog. */
 public final class IcebergFormat implements TableFormat {
   private final Storage storage;
 
@@ -24,12 +25,23 @@ public final class IcebergFormat implements TableFormat {
 
   @Override
   public TableStore open(Location location) {
-    return new IcebergStore(new MetadataFolder(storage, location));
+    return new IcebergStore(new FolderLedger(new MetadataFolder(storage, location)));
   }
 
   @Override
   public TableStore create(Location location, TableDefinition definition) {
-    return new IcebergStore(new MetadataFolder(storage, location), definition);
+    return new IcebergStore(new FolderLedger(new MetadataFolder(storage, location)), definition);
+  }
+
+  @Override
+  public TableStore open(Location location, MetadataPointer pointer) {
+    return new IcebergStore(new PointerLedger(new MetadataFolder(storage, location), pointer));
+  }
+
+  @Override
+  public TableStore create(Location location, TableDefinition definition, MetadataPointer pointer) {
+    return new IcebergStore(
+        new PointerLedger(new MetadataFolder(storage, location), pointer), definition);
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableStore;
 import dev.tarn.format.Transaction;
 import dev.tarn.layout.TableDefinition;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,24 +27,23 @@ import java.util.function.Supplier;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.jspecify.annotations.Nullable;
 
 /** One Iceberg table. */
 final class IcebergStore implements TableStore {
   private final MetadataFolder folder;
-  private final Publisher publisher;
+  private final Ledger ledger;
   private volatile @Nullable IcebergSnapshot planned;
   private volatile @Nullable IcebergSnapshot lastRead;
 
-  IcebergStore(MetadataFolder folder) {
-    this.folder = folder;
-    this.publisher = new Publisher(folder);
+  IcebergStore(Ledger ledger) {
+    this.folder = ledger.folder();
+    this.ledger = ledger;
   }
 
   /** A table that its first commit will make. */
-  IcebergStore(MetadataFolder folder, TableDefinition definition) {
-    this(folder);
+  IcebergStore(Ledger ledger, TableDefinition definition) {
+    this(ledger);
     TableMetadata metadata = Evolution.first(definition, folder.table().path());
     this.planned = IcebergSnapshot.newest(folder, Optional.empty(), metadata);
   }
@@ -54,7 +54,7 @@ final class IcebergStore implements TableStore {
     if (snapshot != null) {
       return snapshot;
     }
-    Optional<MetadataFolder.Entry> newest = folder.newest();
+    Optional<MetadataFolder.Entry> newest = ledger.newest();
     if (newest.isEmpty()) {
       throw new TarnException(
           ErrorCode.TABLE_NOT_FOUND,
@@ -64,11 +64,7 @@ final class IcebergStore implements TableStore {
     if (snapshot == null || !snapshot.entry().equals(newest)) {
       Location file = newest.get().location();
       snapshot =
-          reading(
-              file,
-              () ->
-                  IcebergSnapshot.newest(
-                      folder, newest, TableMetadataParser.read(StorageIo.input(file))));
+          reading(file, () -> IcebergSnapshot.newest(folder, newest, ledger.read(newest.get())));
       lastRead = snapshot;
     }
     return snapshot;
@@ -161,13 +157,32 @@ final class IcebergStore implements TableStore {
   @Override
   public Expiry planExpiry(Instant keepSince) {
     IcebergSnapshot base = writable(current());
-    return reading(folder.table(), () -> new IcebergExpiry(folder, base, keepSince));
+    return reading(folder.table(), () -> new IcebergExpiry(this, ledger, base, keepSince));
   }
 
   /** Lands a change to a draft of {@code base}, if that is still the newest version. */
   CommitOutcome commit(Snapshot base, Consumer<Draft> change) {
-    CommitOutcome outcome = publisher.publish(writable(base), change);
+    CommitOutcome outcome = publish(writable(base), change);
     planned = null;
+    return outcome;
+  }
+
+  private CommitOutcome publish(IcebergSnapshot base, Consumer<Draft> change) {
+    if (!ledger.newest().equals(base.entry())) {
+      return new CommitOutcome.LostRace(true);
+    }
+    Draft draft = base.draft();
+    CommitOutcome outcome;
+    try {
+      change.accept(draft);
+      outcome = ledger.put(base, draft.current());
+    } catch (IOException | RuntimeException e) {
+      draft.io().discardWritten();
+      throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "committing to " + folder.table(), e);
+    }
+    if (outcome instanceof CommitOutcome.LostRace) {
+      draft.io().discardWritten();
+    }
     return outcome;
   }
 

@@ -6,7 +6,9 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -18,6 +20,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
 
 /**
  * The numbered metadata files of one table. The newest is found by listing, so the version hint is
@@ -34,6 +41,7 @@ final class MetadataFolder {
   /**
    * One metadata file.
    *
+   * @param catalogOwned whether it is a catalog's file that was found without asking the catalog
    * @param written tells it from a file of the same name in a table that was made anew
    */
   record Entry(Location location, int number, boolean catalogOwned, Instant written) {}
@@ -60,6 +68,51 @@ final class MetadataFolder {
 
   static boolean isVersion(String name) {
     return BY_PATH.matcher(name).matches();
+  }
+
+  static boolean isMetadata(String name) {
+    return isVersion(name) || BY_CATALOG.matcher(name).matches();
+  }
+
+  /** The file that a catalog points to. Its name is its own, so the time is not needed. */
+  static Entry named(Location file) {
+    int number =
+        Stream.of(BY_PATH, BY_CATALOG)
+            .map(style -> style.matcher(file.name()))
+            .filter(Matcher::matches)
+            .mapToInt(match -> Integer.parseInt(match.group(1)))
+            .findFirst()
+            .orElse(0);
+    return new Entry(file, number, false, Instant.EPOCH);
+  }
+
+  static String extensionOf(TableMetadata metadata) {
+    return TableMetadataParser.getFileExtension(
+        metadata.property(
+            TableProperties.METADATA_COMPRESSION, TableProperties.METADATA_COMPRESSION_DEFAULT));
+  }
+
+  static byte[] encode(TableMetadata metadata) throws IOException {
+    byte[] json = TableMetadataParser.toJson(metadata).getBytes(UTF_8);
+    if (!extensionOf(metadata).startsWith(".gz")) {
+      return json;
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(json);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** A catalog's files from before a time that have dropped out of the log of its current one. */
+  List<Location> unlogged(TableMetadata metadata, Entry current, Instant before) {
+    int oldest = current.number() - metadata.previousFiles().size();
+    return numbered(storage.list(file("")), BY_CATALOG).headMap(oldest).values().stream()
+        .flatMap(List::stream)
+        .flatMap(name -> entry(name, 0).stream())
+        .filter(entry -> entry.written().isBefore(before))
+        .map(Entry::location)
+        .toList();
   }
 
   /** A catalog's files win, as a file-system table that was registered in one has both kinds. */
