@@ -21,6 +21,7 @@
     <module>formats/iceberg</module>
     <module>formats/delta</module>
     <module>formats/hudi</module>
+    <module>catalog</module>
     <module>tables</module>
     <module>cli</module>
     <module>bench</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-hudi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-catalog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
+      <artifactId>tarn-catalog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
       <artifactId>tarn-engine</artifactId>
     </dependency>
     <dependency>

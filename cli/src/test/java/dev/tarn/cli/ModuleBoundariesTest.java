@@ -41,6 +41,8 @@ class ModuleBoundariesTest {
         .definedBy("dev.tarn.delta..")
         .layer("hudi")
         .definedBy("dev.tarn.hudi..")
+        .layer("catalog")
+        .definedBy("dev.tarn.catalog..")
         .layer("tables")
         .definedBy("dev.tarn")
         .layer("cli")
@@ -48,6 +50,8 @@ class ModuleBoundariesTest {
         .ensureAllClassesAreContainedInArchitecture()
         .whereLayer("core")
         .mayNotAccessAnyLayer()
+        .whereLayer("catalog")
+        .mayOnlyAccessLayers("core")
         .whereLayer("storage")
         .mayOnlyAccessLayers("core")
         .whereLayer("engine")
@@ -59,7 +63,7 @@ class ModuleBoundariesTest {
         .whereLayer("hudi")
         .mayOnlyAccessLayers("core", "storage")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("core", "tables")
+        .mayOnlyAccessLayers("core", "catalog", "tables")
         .check(TARN);
   }
 
@@ -69,6 +73,7 @@ class ModuleBoundariesTest {
     "org.apache.iceberg.., dev.tarn.iceberg..",
     "io.delta.., dev.tarn.delta..",
     "org.apache.hudi.., dev.tarn.hudi..",
+    "org.jdbi.., dev.tarn.catalog.sql..",
     "picocli.., dev.tarn.cli.."
   })
   void eachLibraryStaysInItsModule(String library, String module) {
@@ -94,6 +99,6 @@ class ModuleBoundariesTest {
                 .flatMap(method -> method.getAllInvolvedRawTypes().stream())
                 .map(JavaClass::getPackageName))
         .isNotEmpty()
-        .allMatch(name -> name.matches("|java\\..*|dev\\.tarn(\\.(core|schema|layout))?"));
+        .allMatch(name -> name.matches("|java\\..*|dev\\.tarn(\\.(catalog|core|schema|layout))?"));
   }
 }

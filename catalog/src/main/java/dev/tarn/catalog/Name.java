@@ -1,0 +1,79 @@
+package dev.tarn.catalog;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * A full name: metalake, catalog, schema and table, or the start of that. Parts are compared
+ * exactly, and hold 1 to 255 characters of any kind but NUL.
+ */
+public record Name(List<String> parts) implements Serializable {
+  public static final int MAX_LENGTH = 255;
+  public static final Name ROOT = of();
+
+  /** Where names go that give no metalake and catalog. */
+  public static final Name DEFAULT_CATALOG = of("default", "default");
+
+  public Name {
+    parts = List.copyOf(parts);
+    if (parts.size() > Level.TABLE.ordinal()) {
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "a name has at most four parts: metalake.catalog.schema.table. For a folder with dots in its name, start with ./");
+    }
+    for (String part : parts) {
+      if (part.isEmpty() || part.length() > MAX_LENGTH) {
+        throw new TarnException(
+            ErrorCode.INVALID_USAGE,
+            "each part of a name needs 1 to "
+                + MAX_LENGTH
+                + " characters, and one has "
+                + part.length()
+                + ". Choose another name.");
+      }
+      Texts.check("a name", part, MAX_LENGTH);
+    }
+  }
+
+  public static Name of(String... parts) {
+    return new Name(List.of(parts));
+  }
+
+  public Level level() {
+    return Level.values()[parts.size()];
+  }
+
+  public String last() {
+    return parts.get(parts.size() - 1);
+  }
+
+  public Name parent() {
+    return new Name(parts.subList(0, parts.size() - 1));
+  }
+
+  /** This name, cut off below a level that it reaches. */
+  public Name upTo(Level level) {
+    return new Name(parts.subList(0, level.ordinal()));
+  }
+
+  public Name child(String name) {
+    List<String> longer = new ArrayList<>(parts);
+    longer.add(name);
+    return new Name(longer);
+  }
+
+  /** The parts with dots between; one that holds a dot or the like is in backticks. */
+  @Override
+  public String toString() {
+    StringJoiner text = new StringJoiner(".");
+    for (String part : parts) {
+      boolean plain = part.chars().noneMatch(c -> ".`/:".indexOf(c) >= 0);
+      text.add(plain ? part : "`" + part.replace("`", "``") + "`");
+    }
+    return text.toString();
+  }
+}
