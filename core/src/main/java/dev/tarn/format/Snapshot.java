@@ -15,6 +15,11 @@ public interface Snapshot {
   /** Empty before the first commit. */
   Optional<Version> version();
 
+  /** The name that the table's own metadata gives it. */
+  default Optional<String> name() {
+    return Optional.empty();
+  }
+
   /** Read from the table itself. The schema has stored names and ids, and no meta columns. */
   TableDefinition definition();
 

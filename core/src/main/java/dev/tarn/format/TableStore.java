@@ -23,6 +23,11 @@ public interface TableStore {
   /** The history that the table still keeps, oldest first. */
   List<TimelineEntry> timeline();
 
+  /** Reads the newest overview, which opens no data file. */
+  default Overview overview() {
+    return new SnapshotOverview(this, current());
+  }
+
   /**
    * Starts a write that was planned on {@code base}.
    *

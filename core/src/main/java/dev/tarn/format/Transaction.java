@@ -2,6 +2,7 @@ package dev.tarn.format;
 
 import dev.tarn.core.Location;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One write to a table: name files, write them, commit. Used from one thread. Closing releases what
@@ -11,6 +12,11 @@ public interface Transaction extends AutoCloseable {
   /** How to fill the {@linkplain FileShape#metaColumns meta columns}, in their order. */
   default List<MetaColumn> metaColumns() {
     return List.of();
+  }
+
+  /** Present when the commit must also say which rows it changes. */
+  default Optional<ChangeFeed> changeFeed() {
+    return Optional.empty();
   }
 
   /** Names a new file. The caller makes its folder, and may leave the name unused. */
