@@ -23,6 +23,7 @@
     <module>formats/hudi</module>
     <module>catalog</module>
     <module>tables</module>
+    <module>server</module>
     <module>cli</module>
     <module>bench</module>
     <module>interop</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
