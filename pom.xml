@@ -16,6 +16,7 @@
 
   <modules>
     <module>core</module>
+    <module>locks</module>
     <module>storage</module>
     <module>engine</module>
     <module>formats/iceberg</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-locks</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
