@@ -11,6 +11,8 @@ import dev.tarn.engine.sql.Resources;
 import dev.tarn.engine.sql.SqlFailure;
 import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.Store;
+import dev.tarn.storage.Stores;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,9 +36,10 @@ public final class Tarn {
 
   private final Resources resources;
   private final Listener listener;
-  private final Storage storage = new Storage();
+  private final Storage storage;
 
-  private Tarn(Resources resources, Listener listener) {
+  private Tarn(Resources resources, Listener listener, Storage storage) {
+    this.storage = storage;
     this.resources = resources;
     this.listener = listener;
   }
@@ -55,27 +58,36 @@ public final class Tarn {
     return new Tarn(
         new Resources(
             scratch, new ByteSize(memory / 2), Runtime.getRuntime().availableProcessors()),
-        Listener.SILENT);
+        Listener.SILENT,
+        new Storage());
   }
 
   /** Bounds the memory of each operation's engine; more rows than fit spill to disk. */
   public Tarn withMemoryLimit(ByteSize limit) {
-    return new Tarn(new Resources(resources.scratch(), limit, resources.threads()), listener);
+    return new Tarn(
+        new Resources(resources.scratch(), limit, resources.threads()), listener, storage);
   }
 
   public Tarn withThreads(int threads) {
-    return new Tarn(new Resources(resources.scratch(), resources.memoryLimit(), threads), listener);
+    return new Tarn(
+        new Resources(resources.scratch(), resources.memoryLimit(), threads), listener, storage);
   }
 
   /** Keeps state and scratch space under another folder. */
   public Tarn withHome(Path home) {
     return new Tarn(
         new Resources(home.resolve("scratch"), resources.memoryLimit(), resources.threads()),
-        listener);
+        listener,
+        storage);
+  }
+
+  /** Reaches tables and input files through another store; see {@link Stores}. */
+  public Tarn withStore(Store store) {
+    return new Tarn(resources, listener, new Storage(store));
   }
 
   public Tarn withListener(Listener other) {
-    return new Tarn(resources, other);
+    return new Tarn(resources, other, storage);
   }
 
   /** Opens the table at a path, whatever its format. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A lock on a file that excludes other threads and processes. The operating system releases it when
  * its process dies, so it also tells whether its holder is alive. It is not reentrant.
  */
-public final class ProcessLock implements AutoCloseable {
+public final class ProcessLock implements Lock {
   // Closing any channel to a file drops all of the process's locks on it, so a held file must not
   // be opened again.
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
@@ -92,6 +92,11 @@ public final class ProcessLock implements AutoCloseable {
         "another writer holds "
             + location
             + ". Nothing was changed; try again when it has finished.");
+  }
+
+  @Override
+  public void requireHeld() {
+    // It is held for as long as the process lives.
   }
 
   /** Releases the lock and leaves the file, as others may be waiting on it. */

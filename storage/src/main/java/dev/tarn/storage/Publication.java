@@ -28,7 +28,7 @@ final class Publication extends OutputStream {
   Publication(Path target, Mode mode) throws IOException {
     this.target = target;
     this.mode = mode;
-    Path folder = Files.createDirectories(requireNonNull(target.getParent()));
+    Path folder = makeFolder(requireNonNull(target.getParent()));
     // The JDK's random UUIDs would start the security providers, which takes tens of milliseconds.
     this.draft =
         folder.resolve(
@@ -76,6 +76,7 @@ final class Publication extends OutputStream {
       channel.force(false);
       if (mode == Mode.IF_ABSENT) {
         link(draft, target);
+        syncEntryOf(target);
       } else {
         dropChecksum(target);
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
@@ -87,7 +88,7 @@ final class Publication extends OutputStream {
   }
 
   /** Unlike a rename, a hard link fails when the name is taken. */
-  static void link(Path existing, Path target) throws IOException {
+  private static void link(Path existing, Path target) throws IOException {
     if (!Files.exists(target)) {
       dropChecksum(target);
     }
@@ -99,6 +100,25 @@ final class Publication extends OutputStream {
     Path checksum = file.resolveSibling("." + file.getFileName() + ".crc");
     if (Files.exists(checksum)) {
       Files.deleteIfExists(checksum);
+    }
+  }
+
+  /** Makes a folder and those above it, so that they survive a loss of power. */
+  static Path makeFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      makeFolder(requireNonNull(folder.getParent()));
+      Files.createDirectories(folder);
+      syncEntryOf(folder);
+    }
+    return folder;
+  }
+
+  /** A name is durable only once its folder is. */
+  static void syncEntryOf(Path file) {
+    try (FileChannel folder = FileChannel.open(requireNonNull(file.getParent()))) {
+      folder.force(true);
+    } catch (IOException e) {
+      // Some file systems cannot, and the file is published either way.
     }
   }
 }
