@@ -13,7 +13,6 @@ import dev.tarn.catalog.PointerSwap;
 import dev.tarn.catalog.Revision;
 import dev.tarn.core.Location;
 import java.net.URI;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
