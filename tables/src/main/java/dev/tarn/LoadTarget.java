@@ -121,7 +121,8 @@ record LoadTarget(Handle table, RowKey key, LoadOptions options) {
         adapter::storableName,
         adapter::storableType,
         (from, to) -> adapter.canWiden(stored, from, to),
-        key.columns());
+        key.columns(),
+        deletes ? Map.of() : snapshot.writeDefaults());
   }
 
   /** The table with the input's new columns and types, and the load's properties. */

@@ -22,7 +22,8 @@ public final class Inputs {
       Database database, List<Input> inputs, ReadOptions options, Target target) {
     List<InputFile> files = new InputFiles(database, options).resolve(inputs);
     return PlainCsv.stage(new Reading(database, options, target), files)
-        .orElseGet(() -> stage(new Reading(database, options, target), files));
+        .orElseGet(() -> stage(new Reading(database, options, target), files))
+        .withDefaults(target);
   }
 
   /** Reads input in whatever way it is written, and finds the place of any fault. */

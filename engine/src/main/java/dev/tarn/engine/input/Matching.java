@@ -30,6 +30,7 @@ final class Matching {
     this.target = reading.target();
   }
 
+  /** Leaves out the columns that have a default and that no input gives. */
   Schema schemaFor(List<Offer> offers) {
     List<Field> offered = List.of();
     for (Offer offer : offers) {
@@ -46,7 +47,15 @@ final class Matching {
         target.schema().isEmpty() || target.fit() == Fit.MERGE
             ? merge(ColumnPath.of(), reading.tableColumns(), offered)
             : reading.tableColumns();
-    Schema schema = new Schema(columns);
+    Schema given = new Schema(offered);
+    Schema schema =
+        new Schema(
+            columns.stream()
+                .filter(
+                    field ->
+                        given.find(field.name()).isPresent()
+                            || !target.defaults().containsKey(ColumnPath.of(field.name())))
+                .toList());
     if (columns.isEmpty()) {
       throw Place.of(offers.get(0).source())
           .invalid("the input has no columns. Check the step that produces it.");
@@ -220,6 +229,11 @@ final class Matching {
       Field found = left.remove(Names.fold(field.name()));
       if (found != null) {
         compareTypes(path, field.type(), found.type(), typed.test(Names.fold(field.name())), lines);
+      } else if (target.defaults().containsKey(path)) {
+        lines.add(
+            "missing from the input: "
+                + path
+                + " (a default fills only a whole column that no file has)");
       } else if (target.fit() != Fit.MERGE || reading.isRequired(path, field)) {
         lines.add(
             "missing from the input: "

@@ -1,8 +1,11 @@
 package dev.tarn.engine.input;
 
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Schema;
+import dev.tarn.schema.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
@@ -14,6 +17,7 @@ import java.util.function.UnaryOperator;
  * @param storableName the name that the format gives a column or struct field of the input
  * @param storableType the scalar type that the format keeps such values in
  * @param required columns that must be present and never null, besides those declared not null
+ * @param defaults the values of columns that the input leaves out
  */
 public record Target(
     Optional<Schema> schema,
@@ -21,7 +25,20 @@ public record Target(
     UnaryOperator<String> storableName,
     UnaryOperator<DataType> storableType,
     BiPredicate<DataType, DataType> canWiden,
-    List<String> required) {
+    List<String> required,
+    Map<ColumnPath, Value> defaults) {
+
+  /** A target whose columns have no defaults. */
+  public Target(
+      Optional<Schema> schema,
+      Fit fit,
+      UnaryOperator<String> storableName,
+      UnaryOperator<DataType> storableType,
+      BiPredicate<DataType, DataType> canWiden,
+      List<String> required) {
+    this(schema, fit, storableName, storableType, canWiden, required, Map.of());
+  }
+
   /** How the input's columns may differ from the table's. Order and letter case always may. */
   public enum Fit {
     /** The input has all the columns and no others. */

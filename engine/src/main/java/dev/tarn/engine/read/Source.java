@@ -11,7 +11,7 @@ import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -30,23 +30,54 @@ public final class Source {
 
   private final Schema schema;
   private final List<Piece> pieces;
+  private final long rows;
 
-  /** Whole files, or the rows {@code from} to {@code to} of a single one. */
-  private record Piece(Scan scan, int firstFile, long firstRow, long from, long to) {}
+  /**
+   * The files {@code start} up to {@code end} of a scan, or the positions {@code from} up to {@code
+   * to} of a single one.
+   *
+   * @param firstFile the number of the scan's first file
+   * @param firstRow the number of the first row of the file at {@code start}
+   */
+  private record Piece(
+      Scan scan, Mask mask, int firstFile, int start, int end, long firstRow, long from, long to) {
+    List<Scan.File> files() {
+      return scan.files().subList(start, end);
+    }
+
+    long rows() {
+      return end - start == 1
+          ? mask.live(start, from, to)
+          : IntStream.range(start, end)
+              .mapToLong(i -> mask.live(i, 0, scan.files().get(i).rows()))
+              .sum();
+    }
+
+    Piece part(int first, int last, long row, long low, long high) {
+      return new Piece(scan, mask, firstFile, first, last, row, low, high);
+    }
+  }
 
   private Source(Schema schema, List<Piece> pieces) {
     this.schema = schema;
     this.pieces = pieces;
+    this.rows = pieces.stream().mapToLong(Piece::rows).sum();
   }
 
   /** Scans that each give the schema's columns. */
   public static Source of(List<Scan> scans, Schema schema) {
+    return of(scans, Collections.nCopies(scans.size(), Mask.NONE), schema);
+  }
+
+  static Source of(List<Scan> scans, List<Mask> masks, Schema schema) {
     List<Piece> pieces = new ArrayList<>();
     int file = 0;
     long row = 0;
-    for (Scan scan : scans) {
+    for (int i = 0; i < scans.size(); i++) {
+      Scan scan = scans.get(i);
       if (!scan.files().isEmpty()) {
-        pieces.add(new Piece(scan, file, row, 0, scan.rows()));
+        pieces.add(
+            new Piece(scan, masks.get(i), file, 0, scan.files().size(), row, 0, scan.rows()));
       }
       file += scan.files().size();
       row += scan.rows();
@@ -101,12 +132,17 @@ public final class Source {
   }
 
   public long rows() {
-    return pieces.stream().mapToLong(piece -> piece.to() - piece.from()).sum();
+    return rows;
+  }
+
+  /** How many row numbers the files take up: deleted rows have them too. */
+  public long span() {
+    return files().stream().mapToLong(Scan.File::rows).sum();
   }
 
   /** The files, in the order of their numbers. */
   public List<Scan.File> files() {
-    return pieces.stream().flatMap(piece -> piece.scan().files().stream()).toList();
+    return pieces.stream().flatMap(piece -> piece.files().stream()).toList();
   }
 
   public long bytes() {
@@ -155,40 +191,35 @@ public final class Source {
     return new Source(
         schema,
         pieces.stream()
-            .map(p -> new Piece(p.scan(), p.firstFile(), p.firstRow() + first, p.from(), p.to()))
+            .map(p -> p.part(p.start(), p.end(), p.firstRow() + first, p.from(), p.to()))
             .toList());
   }
 
-  /** The rows at the positions from {@code start} up to {@code end}, reading only their files. */
+  /** The live rows from the {@code start}th up to the {@code end}th, reading only their files. */
   public Source slice(long start, long end) {
     List<Piece> kept = new ArrayList<>();
     long position = 0;
     for (Piece piece : pieces) {
-      Scan scan = piece.scan();
       long row = piece.firstRow();
-      List<Scan.File> whole = new ArrayList<>();
-      int wholeFile = 0;
-      long wholeRow = 0;
-      for (int i = 0; i < scan.files().size(); i++) {
-        Scan.File file = scan.files().get(i);
+      boolean inRun = false;
+      for (int i = piece.start(); i < piece.end() && position < end; i++) {
+        long stored = piece.scan().files().get(i).rows();
+        long live = piece.mask().live(i, 0, stored);
         long from = Math.max(0, start - position);
-        long to = Math.min(file.rows(), end - position);
-        if (from == 0 && to == file.rows()) {
-          wholeFile = whole.isEmpty() ? piece.firstFile() + i : wholeFile;
-          wholeRow = whole.isEmpty() ? row : wholeRow;
-          whole.add(file);
+        long to = Math.min(live, end - position);
+        if (from == 0 && to == live) {
+          Piece run = inRun ? kept.remove(kept.size() - 1) : piece.part(i, i, row, 0, 0);
+          kept.add(piece.part(run.start(), i + 1, run.firstRow(), 0, run.to() + stored));
+          inRun = true;
         } else if (from < to) {
-          kept.add(new Piece(scan.withFiles(List.of(file)), piece.firstFile() + i, row, from, to));
+          kept.add(
+              piece.part(
+                  i, i + 1, row, piece.mask().position(i, from), piece.mask().position(i, to)));
         }
-        position += file.rows();
-        row += file.rows();
-      }
-      if (!whole.isEmpty()) {
-        Scan run = scan.withFiles(whole);
-        kept.add(new Piece(run, wholeFile, wholeRow, 0, run.rows()));
+        position += live;
+        row += stored;
       }
     }
-    kept.sort(Comparator.comparingInt(Piece::firstFile));
     return new Source(schema, kept);
   }
 
@@ -216,29 +247,35 @@ public final class Source {
   }
 
   private static String select(Piece piece) {
-    Scan scan = piece.scan();
+    Scan scan = piece.scan().withFiles(piece.files());
     List<Long> firstRows = new ArrayList<>();
     long row = piece.firstRow();
     for (Scan.File file : scan.files()) {
       firstRows.add(row);
       row += file.rows();
     }
+    // The columns and the mask know files by their place in the whole scan.
+    String from =
+        piece.start() == 0
+            ? scan.from()
+            : "(SELECT *, file_row_number, file_index + "
+                + piece.start()
+                + " AS file_index FROM "
+                + scan.from()
+                + ")";
     String range =
         piece.to() - piece.from() == scan.rows()
             ? ""
-            : " WHERE file_row_number >= " + piece.from() + " AND file_row_number < " + piece.to();
-    return "SELECT "
-        + scan.selectList()
-        + ", CAST(file_index AS INT) + "
-        + piece.firstFile()
-        + " AS "
-        + FILE
-        + ", "
-        + Sql.pickNumber(firstRows, "file_index")
-        + " + file_row_number AS "
-        + ROW
-        + " FROM "
-        + scan.from()
-        + range;
+            : " AND file_row_number >= " + piece.from() + " AND file_row_number < " + piece.to();
+    return "SELECT %s, CAST(file_index AS INT) + %d AS %s, %s + file_row_number AS %s FROM %s WHERE %s%s"
+        .formatted(
+            scan.selectList(),
+            piece.firstFile(),
+            FILE,
+            Sql.pickNumber(firstRows, "file_index - " + piece.start()),
+            ROW,
+            from,
+            piece.mask().isLive(),
+            range);
   }
 }

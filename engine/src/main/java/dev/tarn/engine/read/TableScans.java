@@ -1,37 +1,43 @@
 package dev.tarn.engine.read;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
-import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.format.DataFile;
-import dev.tarn.format.FileShape;
+import dev.tarn.format.FileFacts;
 import dev.tarn.format.FileShape.Trait;
-import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 
-/**
- * Reads a snapshot's files as the table's columns, whatever names and ids they are stored under.
- */
+/** Reads the live rows of a snapshot's files as the table's columns. */
 public final class TableScans {
+  /** In a table with {@link Lineage}, the column that gives a row's id. */
+  public static final String ROW_ID = "__tarn_row_id";
+
+  /** In such a table, the column that gives the version that last changed a row. */
+  public static final String ROW_VERSION = "__tarn_row_version";
+
   private final Database database;
   private final Snapshot snapshot;
   private final Snapshot owner;
-  private final FileShape shape;
-  private final Map<Location, Scan.File> merged = new ConcurrentHashMap<>();
+  private final Map<Location, Live> known = new HashMap<>();
+
+  /** Where a data file's live rows are. */
+  private record Live(Scan.File stored, BitSet deleted, FileFacts facts) {}
 
   public TableScans(Database database, Snapshot snapshot) {
     this(database, snapshot, snapshot);
@@ -42,37 +48,102 @@ public final class TableScans {
     this.owner = owner;
     this.database = database;
     this.snapshot = snapshot;
-    this.shape = snapshot.shape();
   }
 
-  /** The live rows of files, in their order, with the format's meta columns last. */
+  /** The live rows of files, in their order, with the format's meta and lineage columns last. */
   public Source read(List<DataFile> files) {
-    List<String> definitions = new ArrayList<>();
-    List<Scan.Column> columns = new ArrayList<>();
-    List<Field> meta =
-        shape.metaColumns().stream()
-            .map(name -> Field.of(name, DataType.Primitive.STRING))
-            .toList();
-    for (Field field : snapshot.definition().schema().plus(meta).fields()) {
-      if (isOmitted(snapshot, field)) {
-        columns.add(new Scan.Column(field.name(), partitionValue(field, files)));
-      } else {
-        // Positional names keep users' columns from hiding DuckDB's file_index and file_row_number.
-        String alias = "c" + definitions.size();
-        definitions.add(definition(field, alias));
-        String value = Reshape.sql(alias, storedType(field.type()), field.type());
-        // Other readers take a partition value from the folder, where the empty text is null.
-        columns.add(
-            new Scan.Column(
-                field.name(), isEmptyNull(snapshot, field) ? "nullif(" + value + ", '')" : value));
+    resolve(files.stream().filter(file -> !known.containsKey(file.location())).toList());
+    List<Live> live =
+        files.stream().map(file -> requireNonNull(known.get(file.location()))).toList();
+    Schema schema =
+        snapshot
+            .definition()
+            .schema()
+            .plus(
+                snapshot.shape().metaColumns().stream()
+                    .map(name -> Field.of(name, DataType.Primitive.STRING))
+                    .toList())
+            .plus(lineageFields(snapshot));
+    List<Scan> scans = new ArrayList<>();
+    List<Mask> masks = new ArrayList<>();
+    int from = 0;
+    for (Scan scan :
+        new FileScans(database, snapshot, schema)
+            .of(files, live.stream().map(Live::stored).toList())) {
+      List<Live> own = live.subList(from, from + scan.files().size());
+      scans.add(
+          new Scan(
+              scan.files(),
+              scan.options(),
+              scan.columns().stream().map(column -> inherited(column, own)).toList()));
+      masks.add(Mask.of(database, own.stream().map(Live::deleted).toList()));
+      from += own.size();
+    }
+    return Source.of(scans, masks, schema);
+  }
+
+  /** The table's lineage columns, named {@link #ROW_ID} and {@link #ROW_VERSION}. */
+  public static List<Field> lineageFields(Snapshot snapshot) {
+    BiFunction<String, Field, Field> named =
+        (name, field) -> new Field(name, field.type(), true, field.storedName(), field.id());
+    return snapshot
+        .lineage()
+        .map(
+            lineage ->
+                List.of(
+                    named.apply(ROW_ID, lineage.rowId()),
+                    named.apply(ROW_VERSION, lineage.version())))
+        .orElse(List.of());
+  }
+
+  private void resolve(List<DataFile> files) {
+    List<DataFile> special = new ArrayList<>();
+    for (DataFile file : files) {
+      Scan.File stored = FileScans.stored(file);
+      if (!file.pending().isEmpty()) {
+        Path path = database.newScratchPath(".parquet");
+        if (owner.merge(file, path)) {
+          stored = database.describeFile(path);
+        } else {
+          special.add(file);
+        }
+      } else if (owner.lineage().isPresent()) {
+        special.add(file);
+      }
+      FileFacts none = FileFacts.none();
+      known.put(file.location(), new Live(stored, none.deleted(), none));
+    }
+    if (!special.isEmpty()) {
+      List<FileFacts> facts = owner.factsOf(special);
+      List<BitSet> deleted = Deletions.of(database, owner, special, facts);
+      for (int i = 0; i < special.size(); i++) {
+        known.put(
+            special.get(i).location(),
+            new Live(FileScans.stored(special.get(i)), deleted.get(i), facts.get(i)));
       }
     }
-    List<Scan.File> stored = files.stream().map(this::liveRowsOf).toList();
-    return Source.of(
-        List.of(
-            new Scan(
-                stored, List.of("schema = MAP {" + String.join(", ", definitions) + "}"), columns)),
-        snapshot.definition().schema().plus(meta));
+  }
+
+  /** A row that stores no id or version takes them from its file. */
+  private static Scan.Column inherited(Scan.Column column, List<Live> files) {
+    boolean isId = column.name().equals(ROW_ID);
+    if (!isId && !column.name().equals(ROW_VERSION)) {
+      return column;
+    }
+    List<Long> values =
+        files.stream()
+            .map(
+                file ->
+                    requireNonNullElse(
+                        isId ? file.facts().firstRowId() : file.facts().version(), -1L))
+            .toList();
+    return new Scan.Column(
+        column.name(),
+        "coalesce(%s, nullif(%s, -1)%s)"
+            .formatted(
+                column.sql(),
+                Sql.pickNumber(values, "file_index"),
+                isId ? " + file_row_number" : ""));
   }
 
   /** Whether a column is kept in the table's metadata instead of its files. */
@@ -88,70 +159,11 @@ public final class TableScans {
         && snapshot.partitionFields().contains(PartitionField.identity(field.name()));
   }
 
-  private Scan.File liveRowsOf(DataFile file) {
-    if (file.pending().isEmpty()) {
-      return new Scan.File(file.location(), file.rows(), file.bytes());
-    }
-    return merged.computeIfAbsent(
-        file.location(),
-        unmerged -> {
-          Path path = database.newScratchPath(".parquet");
-          if (!owner.merge(file, path)) {
-            throw new TarnException(
-                ErrorCode.UNSUPPORTED,
-                file.location() + " has row-level deletes, which Tarn cannot apply.");
-          }
-          return database.describeFile(path);
-        });
-  }
-
-  private String definition(Field field, String name) {
-    String key =
-        shape.has(Trait.MATCHES_BY_ID)
-            ? Integer.toString(field.id())
-            : Sql.text(field.storedName());
-    String children = "";
-    if (shape.has(Trait.MATCHES_BY_ID)) {
-      // Without its own map, a nested field is matched by name, and reads wrongly after a rename.
-      children =
-          ", children: "
-              + (field.type().children().isEmpty()
-                  ? "NULL"
-                  : field.type().children().stream()
-                      .map(child -> definition(child, child.storedName()))
-                      .collect(joining(", ", "MAP {", "}")));
-    }
-    return key
-        + ": {name: "
-        + Sql.text(name)
-        + ", type: "
-        + Sql.text(Sql.type(storedType(field.type())))
-        + ", default_value: NULL"
-        + children
-        + "}";
-  }
-
   /** A type with its fields under their stored names. */
   public static DataType storedType(DataType type) {
     return type.withChildren(
         type.children().stream()
             .map(child -> child.withType(storedType(child.type())).renamed(child.storedName()))
             .toList());
-  }
-
-  private static String partitionValue(Field field, List<DataFile> files) {
-    Map<String, Integer> literals = new LinkedHashMap<>();
-    List<Integer> choices = new ArrayList<>();
-    for (DataFile file : files) {
-      Partition.Entry entry =
-          file.partition().entries().stream()
-              .filter(candidate -> candidate.field().column().equals(field.name()))
-              .findFirst()
-              .orElseThrow();
-      choices.add(
-          literals.computeIfAbsent(
-              Sql.literal(entry.value(), field.type()), unseen -> literals.size()));
-    }
-    return Sql.pick(List.copyOf(literals.keySet()), Sql.pickNumber(choices, "file_index"));
   }
 }

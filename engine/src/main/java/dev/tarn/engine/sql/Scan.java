@@ -35,11 +35,18 @@ public record Scan(List<File> files, List<String> options, List<Column> columns)
     return files.stream().mapToLong(File::rows).sum();
   }
 
+  /** The files, as a list for DuckDB's Parquet functions. */
+  public String paths() {
+    return files.stream()
+        .map(file -> Sql.file(file.location().path()))
+        .collect(joining(", ", "[", "]"));
+  }
+
   /** The table function that reads the files. */
   public String from() {
-    return files.stream()
-            .map(file -> Sql.file(file.location().path()))
-            .collect(joining(", ", "read_parquet([", "], hive_partitioning = false"))
+    return "read_parquet("
+        + paths()
+        + ", hive_partitioning = false"
         + options.stream().map(option -> ", " + option).collect(joining())
         + ")";
   }

@@ -122,7 +122,7 @@ public final class RowChanger {
   public Outcome write(TableWriter writer, FileSizes sizes) {
     Map<Location, Successor> successors = plan == null ? new LinkedHashMap<>() : edited(plan);
     Source inserts = appended != null ? appended : inserts(requireNonNull(plan));
-    long nextRow = stored.rows();
+    long nextRow = stored.span();
     if (!overwrites
         && snapshot.buckets().isPresent()
         && !snapshot.files().isEmpty()
@@ -170,27 +170,27 @@ public final class RowChanger {
             .formatted(Source.FILE, Edits.REPLACES, plan.edits()),
         row -> tallies.put(row.getInt(1), new Tally(row.getLong(2), row.getLong(3))));
     Map<Location, Successor> successors = new LinkedHashMap<>();
-    List<Scan.File> live = stored.files();
+    List<Scan.File> files = stored.files();
     long firstRow = 0;
     for (int number = 0; number < candidates.size(); number++) {
       DataFile file = candidates.get(number);
       Tally tally = tallies.get(number);
-      long rows = live.get(number).rows();
       if (tally != null) {
+        Source rows = scans.read(List.of(file));
         Optional<String> edits =
             Optional.of("FROM " + plan.edits() + " WHERE " + Source.FILE + " = " + number);
         successors.put(
             file.location(),
             new Successor(
                 file,
-                scans.read(List.of(file)).numberedFrom(firstRow),
+                rows.numberedFrom(firstRow),
                 firstRow,
                 edits,
                 tally.replaced() > 0,
                 Optional.empty(),
-                rows - tally.edits() + tally.replaced()));
+                rows.rows() - tally.edits() + tally.replaced()));
       }
-      firstRow += rows;
+      firstRow += files.get(number).rows();
     }
     return successors;
   }

@@ -100,6 +100,10 @@ final class StoredRows {
           Reshape.sql("r." + Sql.name(field.name()), field.type(), storedType(field.type()));
       columns.add(value + " AS " + Sql.name(field.storedName()));
     }
+    for (Field field : TableScans.lineageFields(snapshot)) {
+      String value = origin == Origin.TABLE ? "r." + field.name() : "NULL";
+      columns.add(Sql.cast(value, field.type()) + " AS " + Sql.name(field.storedName()));
+    }
     if (routed) {
       columns.add(WriteTask.CELL);
     }
@@ -115,7 +119,11 @@ final class StoredRows {
     options.add("COMPRESSION_LEVEL 2, DICTIONARY_SIZE_LIMIT 4096");
     options.add("ROW_GROUP_SIZE " + groupRows);
     if (storedFields().stream().allMatch(field -> field.id() != Field.NO_ID)) {
-      options.add("FIELD_IDS {" + fieldIds(storedFields()) + "}");
+      options.add(
+          "FIELD_IDS {"
+              + fieldIds(
+                  new Schema(storedFields()).plus(TableScans.lineageFields(snapshot)).fields())
+              + "}");
     }
     return options;
   }

@@ -2,6 +2,7 @@ package dev.tarn.engine.write;
 
 import dev.tarn.core.Location;
 import dev.tarn.engine.read.Source;
+import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.write.WriteTask.Target;
@@ -79,9 +80,10 @@ record Successor(
     String untouched = "e." + Edits.AT + " IS NULL";
     for (String column : rows.schema().names()) {
       String name = Sql.name(column);
-      // A replaced row's meta columns become null, which marks it as new.
-      String replacement = snapshot.shape().metaColumns().contains(column) ? "NULL" : "e." + name;
-      boolean changes = replaces && edits.isPresent();
+      // A replaced row's meta columns become null, which marks it as new; only its id stays.
+      String replacement =
+          snapshot.definition().schema().find(column).isEmpty() ? "NULL" : "e." + name;
+      boolean changes = replaces && edits.isPresent() && !column.equals(TableScans.ROW_ID);
       columns.add(
           (changes
                   ? "CASE WHEN " + untouched + " THEN o." + name + " ELSE " + replacement + " END"

@@ -1,0 +1,187 @@
+package dev.tarn.engine.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape.Trait;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Transform;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
+import dev.tarn.schema.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads some of a table's columns from files, whatever names and ids they are stored under. */
+final class FileScans {
+  private final Database database;
+  private final Snapshot snapshot;
+  private final Schema schema;
+  private final Map<Integer, String> defaults = new HashMap<>();
+
+  /** How the fields are found in a file. */
+  private record Lookup(List<Field> fields, boolean byId, boolean nested) {}
+
+  FileScans(Database database, Snapshot snapshot, Schema schema) {
+    this.database = database;
+    this.snapshot = snapshot;
+    this.schema = schema;
+    snapshot
+        .initialDefaults()
+        .forEach(
+            (path, value) ->
+                snapshot
+                    .definition()
+                    .schema()
+                    .find(path)
+                    .ifPresent(
+                        field ->
+                            defaults.put(
+                                field.id(),
+                                "CAST(" + Sql.literal(value, field.type()) + " AS VARCHAR)")));
+  }
+
+  static Scan.File stored(DataFile file) {
+    return new Scan.File(file.location(), file.rows(), file.bytes());
+  }
+
+  /** Scans that read data files in their order, each from the stored file at its position. */
+  List<Scan> of(List<DataFile> files, List<Scan.File> stored) {
+    List<Lookup> lookups = lookups(stored);
+    List<Scan> scans = new ArrayList<>();
+    int from = 0;
+    for (int to = 1; to <= stored.size(); to++) {
+      if (to == stored.size() || !lookups.get(to).equals(lookups.get(from))) {
+        scans.add(
+            scan(
+                lookups.get(from),
+                files.isEmpty() ? files : files.subList(from, to),
+                stored.subList(from, to)));
+        from = to;
+      }
+    }
+    return scans;
+  }
+
+  /** Scans of files that hold their own value for every column. */
+  List<Scan> ofDeletes(List<Scan.File> stored) {
+    return of(List.of(), stored);
+  }
+
+  private List<Lookup> lookups(List<Scan.File> files) {
+    boolean byId = snapshot.shape().has(Trait.MATCHES_BY_ID);
+    List<Lookup> lookups =
+        new ArrayList<>(Collections.nCopies(files.size(), new Lookup(schema.fields(), byId, byId)));
+    if (byId && !files.isEmpty()) {
+      // DuckDB would read a file without ids as nulls.
+      Map<Integer, List<String>> mapping = snapshot.nameMapping();
+      FileColumns.withoutIds(database, files)
+          .forEach(
+              (file, columns) -> {
+                if (mapping.isEmpty()) {
+                  throw new TarnException(
+                      ErrorCode.UNSUPPORTED,
+                      files.get(file).location()
+                          + " has no field ids, and the table has no name mapping to find its columns by. Have the engine that added the file rewrite it or, on Iceberg, set schema.name-mapping.default.");
+                }
+                lookups.set(
+                    file, new Lookup(columns.locate(schema.fields(), mapping), false, true));
+              });
+    }
+    return lookups;
+  }
+
+  private Scan scan(Lookup lookup, List<DataFile> files, List<Scan.File> stored) {
+    List<String> definitions = new ArrayList<>();
+    List<Scan.Column> columns = new ArrayList<>();
+    for (Field field : lookup.fields()) {
+      if (TableScans.isOmitted(snapshot, field)) {
+        columns.add(new Scan.Column(field.name(), partitionValue(field, files)));
+        continue;
+      }
+      // Positional names keep users' columns from hiding DuckDB's file_index and file_row_number.
+      String alias = "c" + definitions.size();
+      String value = Reshape.sql(alias, TableScans.storedType(field.type()), field.type());
+      if (snapshot.shape().has(Trait.MATCHES_BY_ID)
+          && files.stream().anyMatch(file -> identity(field, file).isPresent())) {
+        // Files that were taken over from Hive leave out their partition columns.
+        value =
+            "CASE WHEN "
+                + Sql.pickNumber(
+                    files.stream().map(file -> identity(field, file).isPresent() ? 1 : 0).toList(),
+                    "file_index")
+                + " = 1 THEN "
+                + partitionValue(field, files)
+                + " ELSE "
+                + value
+                + " END";
+      } else if (TableScans.isEmptyNull(snapshot, field)) {
+        // Other readers take a partition value from the folder, where the empty text is null.
+        value = "nullif(" + value + ", '')";
+      }
+      definitions.add(definition(lookup, field, field.storedName(), alias));
+      columns.add(new Scan.Column(field.name(), value));
+    }
+    return new Scan(
+        stored, List.of("schema = MAP {" + String.join(", ", definitions) + "}"), columns);
+  }
+
+  private String definition(Lookup lookup, Field field, String storedName, String name) {
+    String children = "";
+    if (lookup.nested()) {
+      // Without its own map, a nested field is matched by name, and reads wrongly after a rename.
+      children =
+          ", children: "
+              + (field.type().children().isEmpty()
+                  ? "NULL"
+                  : field.type().children().stream()
+                      .map(
+                          child ->
+                              definition(
+                                  lookup,
+                                  child,
+                                  field.type() instanceof DataType.ListOf
+                                      ? "list"
+                                      : child.storedName(),
+                                  child.storedName()))
+                      .collect(joining(", ", "MAP {", "}")));
+    }
+    return "%s: {name: %s, type: %s, default_value: %s%s}"
+        .formatted(
+            lookup.byId() ? Integer.toString(field.id()) : Sql.text(storedName),
+            Sql.text(name),
+            Sql.text(Sql.type(TableScans.storedType(field.type()))),
+            defaults.getOrDefault(field.id(), "NULL"),
+            children);
+  }
+
+  private static Optional<Partition.Entry> identity(Field field, DataFile file) {
+    return file.partition().entries().stream()
+        .filter(entry -> entry.field().transform() instanceof Transform.Identity)
+        .filter(entry -> entry.field().column().equals(field.name()))
+        .findFirst();
+  }
+
+  private static String partitionValue(Field field, List<DataFile> files) {
+    Map<String, Integer> literals = new LinkedHashMap<>();
+    List<Integer> choices = new ArrayList<>();
+    for (DataFile file : files) {
+      Value value = identity(field, file).map(Partition.Entry::value).orElse(null);
+      choices.add(
+          literals.computeIfAbsent(Sql.literal(value, field.type()), unseen -> literals.size()));
+    }
+    return Sql.pick(List.copyOf(literals.keySet()), Sql.pickNumber(choices, "file_index"));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tarn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.core.Format;
+import dev.tarn.engine.read.Source;
+import dev.tarn.engine.read.TableScans;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.FileFacts;
+import dev.tarn.format.Snapshot;
+import dev.tarn.schema.ColumnPath;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** The engine's side of deletes, on a snapshot whose deletion vectors the test chooses. */
+class DeletedRowsTest extends Lake {
+  @Test
+  void slicesHoldEachLiveRowOnce() {
+    make(in(Format.ICEBERG), "SELECT i FROM range(1000) r(i)");
+    for (int file = 1; file < 5; file++) {
+      append("SELECT i FROM range(" + file * 1000 + ", " + (file + 1) * 1000 + ") r(i)");
+    }
+    Snapshot plain = handle().store().current();
+    List<DataFile> files =
+        plain.files().stream()
+            .sorted(Comparator.comparing(file -> file.statsOf(ColumnPath.of("i")).min()))
+            .map(
+                file ->
+                    new DataFile(
+                        file.location(),
+                        file.rows(),
+                        file.bytes(),
+                        file.partition(),
+                        file.stats(),
+                        new DataFile.Pending(List.of("vector"), 0)))
+            .toList();
+    Random random = new Random(4);
+    try (Database database = tarn.newDatabase()) {
+      for (int round = 0; round < 12; round++) {
+        List<FileFacts> facts = new ArrayList<>();
+        List<Long> live = new ArrayList<>();
+        for (int file = 0; file < files.size(); file++) {
+          double share = List.of(0.0, 0.1, 0.9, 1.0).get(random.nextInt(4));
+          BitSet deleted = new BitSet();
+          for (int row = 0; row < 1000; row++) {
+            if (random.nextDouble() < share) {
+              deleted.set(row);
+            } else {
+              live.add(file * 1000L + row);
+            }
+          }
+          facts.add(new FileFacts(deleted, List.of(), List.of(), null, null));
+        }
+        Source source = new TableScans(database, withFacts(plain, facts)).read(files);
+        assertThat(source.rows()).isEqualTo(live.size());
+        int parts = 1 + random.nextInt(7);
+        for (int part = 0; part < parts; part++) {
+          int from = live.size() * part / parts;
+          int to = live.size() * (part + 1) / parts;
+          Source slice = source.slice(from, to);
+          assertThat(slice.rows()).isEqualTo(to - from);
+          String numbered =
+              "SELECT i FROM (%s) WHERE i = %s AND i // 1000 = %s"
+                  .formatted(slice.sql(), Source.ROW, Source.FILE);
+          assertThat(database.query(numbered, row -> row.getLong(1)))
+              .isEqualTo(live.subList(from, to));
+        }
+      }
+    }
+  }
+
+  private static Snapshot withFacts(Snapshot plain, List<FileFacts> facts) {
+    return (Snapshot)
+        java.lang.reflect.Proxy.newProxyInstance(
+            Snapshot.class.getClassLoader(),
+            new Class<?>[] {Snapshot.class},
+            (proxy, method, arguments) ->
+                method.getName().equals("factsOf") ? facts : method.invoke(plain, arguments));
+  }
+}
