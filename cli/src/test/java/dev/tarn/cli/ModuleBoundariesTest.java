@@ -32,7 +32,7 @@ class ModuleBoundariesTest {
             "dev.tarn.format",
             "dev.tarn.plan")
         .layer("storage")
-        .definedBy("dev.tarn.storage..")
+        .definedBy("dev.tarn.storage..", "dev.tarn.locks..")
         .layer("engine")
         .definedBy("dev.tarn.engine..")
         .layer("iceberg")
@@ -79,7 +79,8 @@ class ModuleBoundariesTest {
   void eachLibraryStaysInItsModule(String library, String module) {
     noClasses()
         .that()
-        .resideOutsideOfPackage(module)
+        // The lock plug-ins are loaded by other engines, with their own libraries.
+        .resideOutsideOfPackages(module, "dev.tarn.locks..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)

@@ -16,6 +16,11 @@ public interface Hold extends Closeable {
   /** Fails unless the lock is still held, and will be for long enough to commit. */
   void confirm() throws IOException;
 
+  /** Lets go only once a request that is still on its way to the store can no longer arrive. */
+  default void abandon() throws IOException {
+    close();
+  }
+
   /** Tries until the lock is free; empty when patience runs out or the thread is interrupted. */
   static Optional<Hold> await(Attempt attempt, Duration patience) throws IOException {
     long start = System.nanoTime();

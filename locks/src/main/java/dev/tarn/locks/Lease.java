@@ -47,7 +47,13 @@ public final class Lease implements Hold {
   @Override
   public void close() throws IOException {
     pulse.close();
-    tenure.release();
+    tenure.end(Duration.ZERO);
+  }
+
+  @Override
+  public void abandon() throws IOException {
+    pulse.close();
+    tenure.end(TERM);
   }
 
   /** One owner's changes to the register. */
@@ -96,11 +102,12 @@ public final class Lease implements Hold {
       }
     }
 
-    synchronized void release() throws IOException {
+    synchronized void end(Duration after) throws IOException {
       Optional<Register.Reading> seen = mine();
       if (seen.isPresent()) {
         register.offer(
-            seen.map(Register.Reading::tag), new Terms(owner, clock.millis(), true).json());
+            seen.map(Register.Reading::tag),
+            new Terms(owner, clock.millis() + after.toMillis(), after.isZero()).json());
       }
     }
   }

@@ -98,6 +98,15 @@ class LeaseTest {
   }
 
   @Test
+  void anAbandonedLeaseRunsOutBeforeTheNextBegins() throws IOException {
+    Hold hold = tryAfter(0).orElseThrow();
+    hold.confirm();
+    hold.abandon();
+    assertThat(tryAfter(40)).isEmpty();
+    tryAfter(41).orElseThrow().close();
+  }
+
+  @Test
   void aLostReplyStillGivesTheLease() throws IOException {
     folder.losesReplies = true;
     try (Hold hold = tryAfter(0).orElseThrow()) {

@@ -1,12 +1,8 @@
 package dev.tarn.hudi;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.core.Location;
-import dev.tarn.storage.ProcessLock;
+import dev.tarn.storage.Lock;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,9 +17,10 @@ final class Claim implements AutoCloseable {
 
   private final TableFolder table;
   private final String instant;
-  private final ProcessLock lock;
+  private final Lock lock;
+  private Optional<Heartbeat> heartbeat = Optional.empty();
 
-  private Claim(TableFolder table, String instant, ProcessLock lock) {
+  private Claim(TableFolder table, String instant, Lock lock) {
     this.table = table;
     this.instant = instant;
     this.lock = lock;
@@ -39,7 +36,9 @@ final class Claim implements AutoCloseable {
 
   /** Empty while another writer holds it. Only for the holder of the table's write lock. */
   static Optional<Claim> tryTake(TableFolder table, String instant) {
-    return ProcessLock.tryAcquire(lockFile(table, instant))
+    return table
+        .storage()
+        .tryLock(lockFile(table, instant))
         .map(lock -> new Claim(table, instant, lock));
   }
 
@@ -51,34 +50,44 @@ final class Claim implements AutoCloseable {
     return instant;
   }
 
+  /** Keeps other engines from taking the instant for a failed write. */
+  void startHeartbeat() throws IOException {
+    heartbeat = Optional.of(new Heartbeat(table, instant));
+  }
+
+  boolean hasLapsed() {
+    return heartbeat.filter(Heartbeat::hasLapsed).isPresent();
+  }
+
   private Location markers() {
     return table.meta(".temp/" + instant);
   }
 
   /** Leaves Hudi's marker for a file to come, by which any engine's rollback finds it. */
   void mark(Location file, String kind) throws IOException {
-    Path marker = markers().resolve(table.relative(file) + MARKER + kind).toPath();
-    Files.createDirectories(requireNonNull(marker.getParent()));
-    Files.write(marker, new byte[0]);
+    table.storage().put(markers().resolve(table.relative(file) + MARKER + kind), new byte[0]);
   }
 
   List<Location> markedFiles() {
     return table.storage().walk(markers()).stream()
-        .map(marker -> markers().toPath().relativize(marker.location().toPath()).toString())
+        .map(marker -> markers().relativize(marker.location()))
         .filter(path -> path.contains(MARKER))
         .map(path -> table.root().resolve(path.substring(0, path.lastIndexOf(MARKER))))
         .toList();
   }
 
   /** Removes the traces of an instant that is no longer pending. */
-  void retire() throws IOException {
-    table.deleteTree(markers());
+  void retire() {
+    heartbeat.ifPresent(Heartbeat::close);
+    table.storage().deleteTree(markers());
+    table.storage().delete(Heartbeat.file(table, instant));
     table.storage().delete(lockFile(table, instant));
     close();
   }
 
   @Override
   public void close() {
+    heartbeat.ifPresent(Heartbeat::close);
     lock.close();
   }
 }

@@ -97,8 +97,7 @@ final class HudiTransaction implements Transaction {
             if (!base.isNewest(lock.config(), lock.timeline())) {
               return new CommitOutcome.LostRace(true);
             }
-            Optional<Event> action =
-                lock.pending(claim).filter(event -> event.state() == State.INFLIGHT);
+            Optional<Event> action = lock.inflight(claim);
             if (action.isEmpty() || !Conflicts.stillFits(planned, base, operation, change)) {
               return new CommitOutcome.LostRace(false);
             }

@@ -25,7 +25,7 @@ final class Upkeep {
 
   static void runIfDue(WriteLock lock) {
     try {
-      if (isDue(lock) && clockAgrees(lock)) {
+      if (isDue(lock) && !lock.anotherEngineIsWriting() && clockAgrees(lock)) {
         Services.run(lock.table(), lock.config());
       }
     } catch (InterruptedException e) {

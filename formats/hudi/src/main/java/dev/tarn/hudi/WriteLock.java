@@ -1,9 +1,12 @@
 package dev.tarn.hudi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.core.TarnException;
+import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.core.Version;
 import dev.tarn.format.CommitOutcome;
-import dev.tarn.storage.ProcessLock;
+import dev.tarn.locks.Hold;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -15,19 +18,20 @@ import java.util.stream.Stream;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 
 /**
- * The sole right to change a table's timeline, among Tarn's writers in all processes. Taking it
- * first clears up after any of them that died.
+ * The sole right to change a table's timeline, among the writers in all processes. Taking it first
+ * clears up after any of Tarn's that died.
  */
 final class WriteLock implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final TableFolder table;
-  private final ProcessLock lock;
+  private final Hold lock;
   private final TableConfig config;
   private final Optional<MetadataTable> metadata;
   private Timeline timeline;
+  private boolean inDoubt;
 
-  private WriteLock(TableFolder table, ProcessLock lock) throws IOException {
+  private WriteLock(TableFolder table, Hold lock) throws IOException {
     this.table = table;
     this.lock = lock;
     this.config = TableConfig.read(table);
@@ -36,7 +40,7 @@ final class WriteLock implements AutoCloseable {
   }
 
   static WriteLock acquire(TableFolder table) throws IOException {
-    ProcessLock lock = ProcessLock.acquire(table.meta(Claim.FOLDER + "/commit.lock"), PATIENCE);
+    Hold lock = TimelineLock.acquire(table, PATIENCE);
     boolean handedOver = false;
     try {
       WriteLock held = new WriteLock(table, lock);
@@ -66,6 +70,13 @@ final class WriteLock implements AutoCloseable {
     return metadata;
   }
 
+  /** Such a write may have begun its metadata table commit, which upkeep would roll back. */
+  boolean anotherEngineIsWriting() {
+    List<String> tarns = Claim.list(table);
+    return timeline.pending().stream()
+        .anyMatch(event -> !tarns.contains(event.time()) && Heartbeat.isAlive(table, event.time()));
+  }
+
   private void recover() throws IOException {
     for (String instant : Claim.list(table)) {
       Optional<Claim> orphan = Claim.tryTake(table, instant);
@@ -87,6 +98,7 @@ final class WriteLock implements AutoCloseable {
                     .toList()));
     Claim claim = Claim.tryTake(table, instant).orElseThrow();
     try {
+      claim.startHeartbeat();
       timeline.start(Event.requested(instant, action), request);
       timeline = Timeline.read(table, config);
       return claim;
@@ -103,10 +115,23 @@ final class WriteLock implements AutoCloseable {
         .findFirst();
   }
 
+  /** A claim's action, unless any engine has begun to roll it back, or may have. */
+  Optional<Event> inflight(Claim claim) throws IOException {
+    for (Event event : timeline.pending()) {
+      if (event.action().equals("rollback")
+          && new String(timeline.body(event.in(State.REQUESTED)), UTF_8)
+              .contains(claim.instant())) {
+        return Optional.empty();
+      }
+    }
+    return pending(claim).filter(event -> event.state() == State.INFLIGHT && !claim.hasLapsed());
+  }
+
   /** Completes an action: first in the metadata table, then by the one file that makes it count. */
   CommitOutcome complete(
       Claim claim, Event action, Map<String, List<HoodieMetadataRecord>> entries, byte[] body)
       throws IOException {
+    lock.confirm();
     String newest = timeline.newestTime();
     if (metadata.isPresent()) {
       Map<String, List<HoodieMetadataRecord>> kept = new HashMap<>(entries);
@@ -115,18 +140,15 @@ final class WriteLock implements AutoCloseable {
       newest = Collections.max(List.of(newest, metadata.get().commit(action.time(), kept)));
     }
     Event done = action.completedAt(timeline.after(newest));
-    try {
-      timeline.publish(done, body);
-    } catch (IOException e) {
-      if (!table.storage().exists(timeline.locate(done))) {
-        throw e;
-      }
-    }
+    lock.confirm();
+    inDoubt = true;
+    timeline.publish(done, body);
+    inDoubt = false;
     Optional<Event> newestCommit = done.isWrite() ? Optional.of(done) : timeline.newestCommit();
     try {
       timeline = Timeline.read(table, config);
       claim.retire();
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       // The commit stands, and the next writer clears up.
     }
     return new CommitOutcome.Landed(newestCommit.map(commit -> new Version(commit.time())));
@@ -143,6 +165,9 @@ final class WriteLock implements AutoCloseable {
       return;
     }
     if (action.isPresent()) {
+      lock.confirm();
+      // First of all, so that a writer wrongly taken for dead cannot commit what is left.
+      table.storage().delete(timeline.locate(action.get().in(State.INFLIGHT)));
       metadata.ifPresent(index -> index.undo(claim.instant()));
       claim.markedFiles().forEach(table.storage()::delete);
       timeline.filesOf(claim.instant()).forEach(table.storage()::delete);
@@ -154,8 +179,13 @@ final class WriteLock implements AutoCloseable {
   @Override
   public void close() {
     try {
-      lock.close();
-    } catch (TarnException e) {
+      if (inDoubt) {
+        // The next holder would roll back a commit that may yet arrive.
+        lock.abandon();
+      } else {
+        lock.close();
+      }
+    } catch (IOException | TarnException e) {
       // Reporting it would turn a landed commit into a failure, whose files are then deleted.
     }
   }

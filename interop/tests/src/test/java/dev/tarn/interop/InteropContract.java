@@ -25,7 +25,7 @@ import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** What holds between Tarn and Spark in every format. */
-abstract class InteropContract extends WithSpark {
+abstract class InteropContract extends RaceContract {
   InteropContract(Format format) {
     super(format);
   }

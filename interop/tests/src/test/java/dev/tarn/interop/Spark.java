@@ -35,6 +35,8 @@ final class Spark implements AutoCloseable {
           "-XX:ActiveProcessorCount=1",
           "-Dspark.sql.shuffle.partitions=1",
           "-Dspark.sql.codegen.wholeStage=false",
+          "-Dspark.delta.logStore.file.impl=dev.tarn.locks.DeltaLogStore",
+          "-Dspark.sql.catalog.ice.lock-impl=dev.tarn.locks.IcebergLockManager",
           "-Dspark.sql.catalog.ice.cache-enabled=false");
 
   private final Process process;
