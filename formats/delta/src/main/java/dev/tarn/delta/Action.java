@@ -1,6 +1,7 @@
 package dev.tarn.delta;
 
 import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.internal.json.JsonUtils;
 import io.delta.kernel.internal.actions.AddCDCFile;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DomainMetadata;
@@ -8,8 +9,9 @@ import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.actions.Protocol;
 import io.delta.kernel.internal.actions.RemoveFile;
 import io.delta.kernel.internal.actions.SetTransaction;
-import io.delta.kernel.internal.actions.SingleAction;
+import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.data.GenericRow;
+import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -28,7 +30,7 @@ record Action(Kind kind, Row row) {
     METADATA("metaData", Metadata.FULL_SCHEMA),
     PROTOCOL("protocol", Protocol.FULL_SCHEMA),
     DOMAIN("domainMetadata", DomainMetadata.FULL_SCHEMA),
-    CHANGE_DATA("cdc", AddCDCFile.FULL_SCHEMA);
+    CHANGE_DATA("cdc", AddCDCFile.FULL_SCHEMA.add("dataChange", BooleanType.BOOLEAN));
 
     @SuppressWarnings("ImmutableEnumChecker") // Kernel's types never change.
     private final StructField field;
@@ -43,12 +45,9 @@ record Action(Kind kind, Row row) {
     }
   }
 
-  /** Kernel finds the actions of a commit by their position in its own type. */
-  static final StructType COMMIT_LINE =
-      new StructType(
-          SingleAction.FULL_SCHEMA.fields().stream()
-              .map(field -> field.getName().equals("add") ? Kind.ADD.field : field)
-              .toList());
+  static Action domain(String name, String configuration) {
+    return new Action(Kind.DOMAIN, new DomainMetadata(name, configuration, false).toRow());
+  }
 
   /** The type of lines that hold one of the kinds each. */
   static StructType lineType(List<Kind> kinds) {
@@ -59,13 +58,31 @@ record Action(Kind kind, Row row) {
     return rowOf(lineType, Map.of(kind.field.getName(), row));
   }
 
+  /** The line of a commit. */
+  String json() {
+    return JsonUtils.rowToJson(asLine(lineType(List.of(kind))));
+  }
+
+  /** The same action with other values in some fields. */
+  Action with(Map<String, ?> values) {
+    return new Action(kind, new DelegateRow(row, byPosition(row.getSchema(), values)));
+  }
+
+  boolean lacks(String field) {
+    return row.isNullAt(row.getSchema().indexOf(field));
+  }
+
   String text(String field) {
     return row.getString(row.getSchema().indexOf(field));
   }
 
   private static Row rowOf(StructType type, Map<String, ?> values) {
+    return new GenericRow(type, byPosition(type, values));
+  }
+
+  private static Map<Integer, Object> byPosition(StructType type, Map<String, ?> values) {
     Map<Integer, Object> byPosition = new HashMap<>();
     values.forEach((name, value) -> byPosition.put(type.indexOf(name), value));
-    return new GenericRow(type, byPosition);
+    return byPosition;
   }
 }

@@ -33,9 +33,10 @@ final class Checkpoints {
     long last = base.segment().flatMap(LogSegment::getCheckpointVersionOpt).orElse(0L);
     try {
       int interval = TableConfig.CHECKPOINT_INTERVAL.fromMetadata(state.metadata());
-      // Such a table's checkpoints hold statistics only in a form that Tarn would lose.
-      boolean lossy = !TableConfig.CHECKPOINT_WRITE_STATS_AS_JSON.fromMetadata(state.metadata());
-      if (version > 0 && (version % interval == 0 || version - last > interval) && !lossy) {
+      // Such a table wants its statistics as a struct, which Tarn does not write.
+      boolean structOnly =
+          !TableConfig.CHECKPOINT_WRITE_STATS_AS_JSON.fromMetadata(state.metadata());
+      if (version > 0 && (version % interval == 0 || version - last > interval) && !structOnly) {
         write(base.log(), base.log().segment(Optional.of(version)), state);
       }
     } catch (IOException | RuntimeException e) {
@@ -53,7 +54,7 @@ final class Checkpoints {
         System.currentTimeMillis() - TableConfig.TOMBSTONE_RETENTION.fromMetadata(state.metadata());
     StructType type = Action.lineType(KINDS);
     List<Row> lines =
-        log.replay(segment, KINDS).stream()
+        StructStats.complete(log, segment, state, log.replay(segment, KINDS)).stream()
             .filter(action -> isKept(action, keepRemovedSince))
             .map(action -> action.asLine(type))
             .toList();
@@ -66,7 +67,7 @@ final class Checkpoints {
                 engine
                     .getParquetHandler()
                     .writeParquetFileAtomically(
-                        file.path(), Utils.singletonCloseableIterator(batch)));
+                        file.name(), Utils.singletonCloseableIterator(batch)));
     log.storage().putIfAbsent(file, content);
     if (log.folder().entries().noneMatch(it -> it.isCheckpoint() && it.version() > version)) {
       String pointer = Json.text(Json.object().put("version", version).put("size", lines.size()));

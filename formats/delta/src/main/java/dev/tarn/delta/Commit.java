@@ -1,226 +1,134 @@
 package dev.tarn.delta;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.core.ErrorCode;
-import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
 import dev.tarn.format.CommitOutcome;
-import dev.tarn.storage.Storage;
-import io.delta.kernel.Operation;
-import io.delta.kernel.commit.CommitFailedException;
-import io.delta.kernel.commit.CommitMetadata;
-import io.delta.kernel.commit.CommitResponse;
-import io.delta.kernel.commit.Committer;
-import io.delta.kernel.data.Row;
-import io.delta.kernel.engine.Engine;
-import io.delta.kernel.expressions.Column;
-import io.delta.kernel.internal.SnapshotImpl;
-import io.delta.kernel.internal.TransactionImpl;
-import io.delta.kernel.internal.actions.CommitInfo;
-import io.delta.kernel.internal.actions.DomainMetadata;
-import io.delta.kernel.internal.actions.Metadata;
-import io.delta.kernel.internal.actions.SingleAction;
-import io.delta.kernel.internal.files.ParsedPublishedDeltaData;
-import io.delta.kernel.internal.lang.Lazy;
-import io.delta.kernel.internal.metrics.SnapshotQueryContext;
-import io.delta.kernel.internal.replay.LogReplay;
-import io.delta.kernel.internal.snapshot.LogSegment;
-import io.delta.kernel.internal.util.Utils;
-import io.delta.kernel.types.StructType;
-import io.delta.kernel.utils.CloseableIterable;
-import io.delta.kernel.utils.CloseableIterator;
-import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt to write the version after a snapshot. Kernel's transaction completes the actions
- * (row ids, in-commit timestamps) and never retries; a put-if-absent publishes them.
+ * One attempt to write the version after a snapshot, by a put-if-absent. The entry is put together
+ * here, because Kernel's transaction refuses an upsert under a change data feed, has no place for a
+ * commit's tags, and drops a file's clustering provider under row tracking.
  */
-final class Commit implements Committer {
+final class Commit {
   /** What the table's history shows, in Spark's words. */
   record Summary(String operation, Map<String, String> parameters, Map<String, String> metrics) {
     boolean isBlindAppend() {
       return "Append".equals(parameters.get("mode"));
     }
-  }
 
-  private static final String ENGINE = "Tarn";
+    /** An upsert gives a new id to a row that it moves to another file. */
+    boolean keepsRowIds() {
+      return !operation.equals("MERGE");
+    }
+  }
 
   private final DeltaSnapshot base;
   private final DeltaLog log;
   private final Summary summary;
-  private final Location target;
-  private @Nullable CommitOutcome outcome;
+  private final long version;
 
   private Commit(DeltaSnapshot base, Summary summary) {
     this.base = base;
     this.log = base.log();
     this.summary = summary;
-    this.target = log.folder().commit(base.number() + 1);
+    this.version = base.number() + 1;
   }
 
   static CommitOutcome attempt(
       DeltaSnapshot base, TableState next, Summary summary, List<Action> actions) {
-    CommitOutcome outcome = new Commit(base, summary).run(next, actions);
+    CommitOutcome outcome;
+    try {
+      Commit commit = new Commit(base, summary);
+      outcome =
+          base.isNewest()
+              ? commit.publish(commit.entry(next, actions))
+              : new CommitOutcome.LostRace(true);
+    } catch (IOException | RuntimeException e) {
+      throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "committing to " + base.log().table(), e);
+    }
     if (outcome instanceof CommitOutcome.Landed) {
       Checkpoints.keepUp(base, next);
     }
     return outcome;
   }
 
-  private CommitOutcome run(TableState next, List<Action> actions) {
-    try {
-      if (!base.isNewest()) {
-        return new CommitOutcome.LostRace(true);
-      }
-      List<Row> lines =
-          Stream.concat(clusteringChange(next).stream(), actions.stream())
-              .map(action -> action.asLine(Action.COMMIT_LINE))
-              .toList();
-      transaction(next)
-          .commit(
-              log.engine(),
-              CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(lines.iterator())));
-    } catch (IOException | RuntimeException e) {
-      // Once the put has ended, nothing that Kernel does afterwards changes the outcome.
-      if (outcome == null) {
-        throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "committing to " + log.table(), e);
-      }
-    }
-    return requireNonNull(outcome);
-  }
-
-  private Optional<Action> clusteringChange(TableState next) {
-    List<List<String>> before = base.segment().isEmpty() ? List.of() : base.state().clustering();
-    return next.clustering().equals(before)
-        ? Optional.empty()
-        : Optional.of(
-            new Action(
-                Action.Kind.DOMAIN,
-                new DomainMetadata(TableState.CLUSTERING_DOMAIN, next.clusteringJson(), false)
-                    .toRow()));
-  }
-
-  private TransactionImpl transaction(TableState next) {
+  private byte[] entry(TableState wanted, List<Action> files) throws IOException {
     boolean creates = base.segment().isEmpty();
     TableState before = base.state();
-    return new TransactionImpl(
-        creates,
-        log.tablePath(),
-        base.segment().map(this::kernelSnapshot),
-        ENGINE,
-        creates ? Operation.CREATE_TABLE : Operation.WRITE,
-        Optional.of(next.protocol()).filter(it -> creates || !it.equals(before.protocol())),
-        Optional.of(unparsed(next.metadata())).filter(it -> creates || !next.hasMetadataOf(before)),
-        this,
-        /* setTxnOpt= */ Optional.empty(),
-        /* newClusteringColumnsOpt= */ Optional.empty(),
-        /* maxRetriesOpt= */ Optional.of(0),
-        /* logCompactionInterval= */ 0,
-        System::currentTimeMillis);
-  }
-
-  /**
-   * The same metadata action, with a schema that Kernel sees as empty. Kernel would parse it only
-   * to refuse void columns, as {@link Limitations} has done, which costs a new process a tenth of a
-   * second and fails on Spark's user-defined types.
-   */
-  private static Metadata unparsed(Metadata metadata) {
-    return new Metadata(
-        metadata.getId(),
-        metadata.getName(),
-        metadata.getDescription(),
-        metadata.getFormat(),
-        metadata.getSchemaString(),
-        new StructType(),
-        metadata.getPartitionColumns(),
-        metadata.getCreatedTime(),
-        metadata.getConfigurationMapValue());
-  }
-
-  /** Kernel's view of the base, made without reading the log again. */
-  private SnapshotImpl kernelSnapshot(LogSegment segment) {
-    Lazy<LogSegment> known = new Lazy<>(() -> segment);
-    return new SnapshotImpl(
-        log.tablePath(),
-        segment.getVersion(),
-        known,
-        new LogReplay(log.engine(), log.tablePath(), known, new Lazy<>(Optional::empty)),
-        base.state().protocol(),
-        unparsed(base.state().metadata()),
-        this,
-        SnapshotQueryContext.forVersionSnapshot(log.table().path(), segment.getVersion()),
-        Optional.empty()) {
-      /** Kernel would replay the log for them, only to fill a report. */
-      @Override
-      public Optional<List<Column>> getPhysicalClusteringColumns() {
-        return Optional.empty();
+    TableState next = wanted;
+    ObjectNode info = Json.object();
+    long time = System.currentTimeMillis();
+    if (next.hasInCommitTimestamps()) {
+      time = creates ? time : Math.max(time, History.timeOf(log, base.number()) + 1);
+      info.put("inCommitTimestamp", time);
+      if (!creates && !before.hasInCommitTimestamps()) {
+        next =
+            next.withMoreProperties(
+                Map.of(
+                    "delta.inCommitTimestampEnablementVersion", Long.toString(version),
+                    "delta.inCommitTimestampEnablementTimestamp", Long.toString(time)));
       }
-    };
-  }
-
-  @Override
-  public CommitResponse commit(Engine engine, CloseableIterator<Row> lines, CommitMetadata metadata)
-      throws CommitFailedException {
-    Row info = info(metadata.getCommitInfo());
-    CloseableIterator<Row> described =
-        lines.map(line -> line.isNullAt(SingleAction.COMMIT_INFO_ORDINAL) ? line : info);
-    try {
-      byte[] content =
-          log.render(
-              writer ->
-                  writer.getJsonHandler().writeJsonFileAtomically(target.path(), described, false));
-      outcome = publish(content);
-      if (!(outcome instanceof CommitOutcome.Landed)) {
-        throw new CommitFailedException(false, true, "the commit did not land");
-      }
-      return new CommitResponse(
-          ParsedPublishedDeltaData.forFileStatus(FileStatus.of(target.path(), content.length, 0)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
+    describe(info.put("timestamp", time));
+    List<Action> actions = new ArrayList<>();
+    if (creates || !next.hasMetadataOf(before)) {
+      actions.add(new Action(Action.Kind.METADATA, next.metadata().toRow()));
+    }
+    if (creates || !next.protocol().equals(before.protocol())) {
+      actions.add(new Action(Action.Kind.PROTOCOL, next.protocol().toRow()));
+    }
+    if (!next.clustering().equals(creates ? List.of() : before.clustering())) {
+      actions.add(Action.domain(TableState.CLUSTERING_DOMAIN, next.clusteringJson()));
+    }
+    if (RowTracking.assignsIds(next)) {
+      info.putObject("tags").put(RowTracking.PRESERVED, Boolean.toString(summary.keepsRowIds()));
+      actions.addAll(RowTracking.withIds(files, base.highestRowId(), version));
+    } else {
+      actions.addAll(files);
+    }
+    StringBuilder entry = new StringBuilder(Json.text(Json.object().set("commitInfo", info)));
+    actions.forEach(action -> entry.append('\n').append(action.json()));
+    return entry.append('\n').toString().getBytes(UTF_8);
   }
 
-  /** Kernel has no word for most operations, and calls no append blind. */
-  private Row info(CommitInfo kernel) {
-    return SingleAction.createCommitInfoSingleAction(
-        new CommitInfo(
-                kernel.getInCommitTimestamp(),
-                kernel.getTimestamp(),
-                kernel.getEngineInfo(),
-                Optional.of(summary.operation()),
-                summary.parameters(),
-                Optional.of(summary.isBlindAppend()),
-                kernel.getTxnId(),
-                summary.metrics())
-            .toRow());
+  private void describe(ObjectNode info) {
+    info.put("engineInfo", "Tarn").put("operation", summary.operation());
+    summary.parameters().forEach(info.putObject("operationParameters")::put);
+    if (version > 0) {
+      info.put("readVersion", base.number());
+    }
+    info.put("isBlindAppend", summary.isBlindAppend()).put("txnId", RandomIds.next());
+    summary.metrics().forEach(info.putObject("operationMetrics")::put);
   }
 
   private CommitOutcome publish(byte[] content) throws IOException {
-    Storage storage = log.storage();
     try {
-      if (!storage.putIfAbsent(target, content)) {
+      if (!log.storage().putIfAbsent(log.folder().commit(version), content)) {
         return new CommitOutcome.LostRace(true);
       }
-    } catch (IOException e) {
-      if (storage.exists(target)) {
+    } catch (TarnException e) {
+      if (e.code() == ErrorCode.COMMIT_UNKNOWN) {
         return new CommitOutcome.Unknown(e);
       }
       throw e;
     }
-    // The name may have been free only because another writer's commit had already expired.
-    if (base.segment().isPresent() && !storage.exists(log.folder().commit(base.number()))) {
-      return new CommitOutcome.Unknown(
-          new IOException("version " + base.number() + " expired during the commit"));
+    try {
+      // The name may have been free only because another writer's commit had already expired.
+      if (base.segment().isPresent() && !log.storage().exists(log.folder().commit(base.number()))) {
+        throw new IOException("version " + base.number() + " expired during the commit");
+      }
+    } catch (IOException | RuntimeException e) {
+      return new CommitOutcome.Unknown(e);
     }
-    return new CommitOutcome.Landed(Optional.of(Version.of(base.number() + 1)));
+    return new CommitOutcome.Landed(Optional.of(Version.of(version)));
   }
 }

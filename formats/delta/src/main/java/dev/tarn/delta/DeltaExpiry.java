@@ -7,7 +7,10 @@ import dev.tarn.core.TimelineEntry;
 import dev.tarn.delta.Action.Kind;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.Expiry;
+import dev.tarn.storage.Storage;
 import io.delta.kernel.internal.snapshot.LogSegment;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Forgets old versions by a checkpoint at the oldest kept one and deleting the log before it. */
@@ -39,31 +43,53 @@ final class DeltaExpiry implements Expiry {
     this.oldestKept = first == base.number() ? base : DeltaSnapshot.read(log, Optional.of(first));
     LogSegment segment = oldestKept.segment().orElseThrow();
     // A change feed without change files reads the rows of a commit's removed files.
-    boolean feed = Settings.isOn(oldestKept.state().properties(), Settings.CHANGE_DATA_FEED);
+    boolean feed = oldestKept.state().hasChangeFeed();
     for (Action action : log.replay(segment, List.of(Kind.ADD, Kind.REMOVE))) {
-      (action.kind() == Kind.ADD ? needed : expiredData).addAll(files(action));
+      note(action, action.kind() == Kind.ADD);
     }
     log.read(
         commits(version -> version >= first),
         FILE_KINDS,
-        action ->
-            (action.kind() != Kind.REMOVE || feed ? needed : expiredData).addAll(files(action)));
-    log.read(
-        commits(version -> version < first),
-        FILE_KINDS,
-        action -> expiredData.addAll(files(action)));
+        action -> note(action, action.kind() != Kind.REMOVE || feed));
+    log.read(commits(version -> version < first), FILE_KINDS, action -> note(action, false));
     keepAliases();
-    expiredData.removeIf(file -> !isInTable(file) || needs(file) || !log.storage().exists(file));
+    Set<Location> stored =
+        log.storage().walk(log.table()).stream()
+            .map(Storage.Entry::location)
+            .collect(Collectors.toSet());
+    // A shallow clone also lists files that belong to another table.
+    expiredData.removeIf(file -> !stored.contains(file) || needs(file));
     if (first > earliest) {
       log.folder()
           .entries()
           .filter(entry -> entry.version() < first)
           .forEach(entry -> expiredLog.add(entry.location()));
+      expiredLog.addAll(sidecars(version -> version < first));
+      expiredLog.removeAll(sidecars(version -> version >= first));
     }
   }
 
+  /** The sidecar files of the checkpoints of some versions; several may share one. */
+  private Set<Location> sidecars(Predicate<Long> versions) throws IOException {
+    Set<Location> found = new LinkedHashSet<>();
+    if (!log.storage().entries(log.folder().sidecars()).isEmpty()) {
+      log.lines(
+          logFiles(entry -> entry.isCheckpoint() && versions.test(entry.version())),
+          new StructType().add("sidecar", new StructType().add("path", StringType.STRING)),
+          line -> {
+            if (!line.isNullAt(0)) {
+              String path = line.getStruct(0).getString(0);
+              found.add(log.folder().sidecars().resolve(path.substring(path.lastIndexOf('/') + 1)));
+            }
+          });
+    }
+    found.removeIf(
+        file -> !file.name().endsWith(".parquet") || !log.folder().sidecars().contains(file));
+    return found;
+  }
+
   /** The version that was current at the time, or else the earliest. */
-  private long firstKept(Instant keepSince, long earliest) throws IOException {
+  private long firstKept(Instant keepSince, long earliest) {
     long first = earliest;
     for (TimelineEntry entry : History.read(log)) {
       long version = Long.parseLong(entry.id().id());
@@ -80,30 +106,33 @@ final class DeltaExpiry implements Expiry {
   }
 
   private List<FileStatus> commits(Predicate<Long> versions) {
+    return logFiles(entry -> entry.isCommit() && versions.test(entry.version()));
+  }
+
+  private List<FileStatus> logFiles(Predicate<LogFolder.Entry> wanted) {
     return log.folder()
         .entries()
-        .filter(entry -> entry.isCommit() && versions.test(entry.version()))
-        .map(entry -> FileStatus.of(entry.location().path(), 0, 0))
+        .filter(wanted)
+        .map(entry -> LogFileIo.status(entry.file()))
         .toList();
   }
 
-  private List<Location> files(Action action) {
-    return FileKey.of(log.table(), action).localFiles(log.table());
-  }
-
-  /** An absolute path in the log may reach the table's own folder through a link. */
-  private void keepAliases() throws IOException {
-    Path root = log.table().toPath().toRealPath();
-    for (Location file : List.copyOf(needed)) {
-      if (!isInTable(file) && log.storage().exists(file)) {
-        needed.add(log.table().resolve(root.relativize(file.toPath().toRealPath()).toString()));
-      }
+  /** Refuses a needed file in another store: its address may be another name for this folder. */
+  private void note(Action action, boolean isNeeded) {
+    FileKey key = FileKey.of(log.table(), action);
+    if (isNeeded || key.place().isPresent()) {
+      (isNeeded ? needed : expiredData).addAll(key.files(log.table()));
     }
   }
 
-  /** A shallow clone lists files that belong to another table. */
-  private boolean isInTable(Location file) {
-    return file.toPath().startsWith(log.table().toPath());
+  /** On a local disk, an absolute path in the log may reach the table's own folder by a link. */
+  private void keepAliases() throws IOException {
+    for (Location file : List.copyOf(needed)) {
+      if (file.isLocal() && !log.table().contains(file) && log.storage().exists(file)) {
+        Path root = log.table().toPath().toRealPath();
+        needed.add(log.table().resolve(root.relativize(file.toPath().toRealPath()).toString()));
+      }
+    }
   }
 
   @Override
@@ -121,11 +150,10 @@ final class DeltaExpiry implements Expiry {
 
   /** As in Spark, names that start with a dot or underscore are bookkeeping, such as the log. */
   private boolean isHidden(Location file) {
-    for (Path part : log.table().toPath().relativize(file.toPath())) {
-      String name = part.toString();
+    for (String name : log.table().relativize(file).split("/", -1)) {
       if ((name.startsWith(".") || name.startsWith("_"))
           && !name.contains("=")
-          && !name.equals("_change_data")) {
+          && !name.equals(ChangeFiles.FOLDER)) {
         return true;
       }
     }

@@ -1,14 +1,20 @@
 package dev.tarn.delta;
 
 import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
 import dev.tarn.delta.Action.Kind;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.FileFacts;
 import dev.tarn.format.FileShape;
 import dev.tarn.format.Limitation;
+import dev.tarn.format.Lineage;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Value;
+import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DomainMetadata;
 import io.delta.kernel.internal.actions.Metadata;
 import io.delta.kernel.internal.actions.Protocol;
@@ -16,12 +22,15 @@ import io.delta.kernel.internal.actions.SetTransaction;
 import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a Delta table, or a table before its first commit. */
@@ -34,19 +43,27 @@ final class DeltaSnapshot implements Snapshot {
   private final TableState state;
   private final TableDefinition definition;
   private final Set<String> applications;
+  private final long highestRowId;
   private @Nullable List<LiveFile> liveFiles;
+  private @Nullable Map<Map.Entry<Location, DataFile.Pending>, LiveFile> byIdentity;
 
   private DeltaSnapshot(
-      DeltaLog log, Optional<LogSegment> segment, TableState state, Set<String> applications) {
+      DeltaLog log,
+      Optional<LogSegment> segment,
+      TableState state,
+      Set<String> applications,
+      long highestRowId) {
     this.log = log;
     this.segment = segment;
     this.state = state;
     this.definition = state.definition();
     this.applications = applications;
+    this.highestRowId = highestRowId;
   }
 
   static DeltaSnapshot unborn(DeltaLog log, TableDefinition definition) {
-    return new DeltaSnapshot(log, Optional.empty(), Evolution.create(definition), Set.of());
+    return new DeltaSnapshot(
+        log, Optional.empty(), Evolution.create(definition), Set.of(), RowTracking.NO_ID);
   }
 
   /** Reads a version, or the newest one. */
@@ -56,6 +73,7 @@ final class DeltaSnapshot implements Snapshot {
     Metadata metadata = null;
     List<List<String>> clustering = List.of();
     Set<String> applications = new HashSet<>();
+    long highestRowId = RowTracking.NO_ID;
     for (Action action :
         log.replay(segment, List.of(Kind.PROTOCOL, Kind.METADATA, Kind.DOMAIN, Kind.TXN))) {
       switch (action.kind()) {
@@ -66,6 +84,8 @@ final class DeltaSnapshot implements Snapshot {
           DomainMetadata domain = DomainMetadata.fromRow(action.row());
           if (domain.getDomain().equals(TableState.CLUSTERING_DOMAIN) && !domain.isRemoved()) {
             clustering = TableState.parseClustering(domain.getConfiguration());
+          } else if (domain.getDomain().equals(RowTracking.DOMAIN) && !domain.isRemoved()) {
+            highestRowId = RowTracking.highestId(domain.getConfiguration());
           }
         }
       }
@@ -74,7 +94,11 @@ final class DeltaSnapshot implements Snapshot {
       throw new IOException("it has no protocol or no metadata");
     }
     return new DeltaSnapshot(
-        log, Optional.of(segment), new TableState(protocol, metadata, clustering), applications);
+        log,
+        Optional.of(segment),
+        new TableState(protocol, metadata, clustering),
+        applications,
+        highestRowId);
   }
 
   /** The action after which {@link #hasBatch} is true. */
@@ -97,6 +121,10 @@ final class DeltaSnapshot implements Snapshot {
     return state;
   }
 
+  long highestRowId() {
+    return highestRowId;
+  }
+
   /** The version, or -1 before the first commit. */
   long number() {
     return segment.map(LogSegment::getVersion).orElse(-1L);
@@ -115,7 +143,15 @@ final class DeltaSnapshot implements Snapshot {
       return false;
     }
     FileStatus read = segment.get().getDeltaFileAtEndVersion();
-    return LogFileIo.status(log.folder().commit(number())).equals(Optional.of(read));
+    // A remote store may round a file's time in one kind of answer and not in another.
+    long precision = log.table().isLocal() ? 1 : 1000;
+    return log.storage()
+        .stat(log.folder().commit(number()))
+        .filter(file -> file.bytes() == read.getSize())
+        .filter(
+            file ->
+                Math.abs(file.modified().toEpochMilli() - read.getModificationTime()) < precision)
+        .isPresent();
   }
 
   /** Refuses work that one of the table's limitations blocks. */
@@ -149,6 +185,42 @@ final class DeltaSnapshot implements Snapshot {
     return liveFiles;
   }
 
+  /**
+   * Finds files of this version, and fails if another writer has removed one or deleted from it.
+   */
+  synchronized List<LiveFile> live(List<DataFile> files) {
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    if (byIdentity == null) {
+      byIdentity =
+          liveFiles().stream()
+              .collect(Collectors.toMap(live -> identity(live.file()), live -> live));
+    }
+    List<LiveFile> found = new ArrayList<>();
+    for (DataFile file : files) {
+      LiveFile live = byIdentity.get(identity(file));
+      if (live == null) {
+        throw new TarnException(
+            ErrorCode.CONFLICT,
+            "another writer changed files of "
+                + log.table()
+                + " that this one replaces. Run the command again.");
+      }
+      found.add(live);
+    }
+    return found;
+  }
+
+  private static Map.Entry<Location, DataFile.Pending> identity(DataFile file) {
+    return Map.entry(file.location(), file.pending());
+  }
+
+  @Override
+  public Optional<String> name() {
+    return state.metadata().getName();
+  }
+
   @Override
   public Optional<Version> version() {
     return segment.map(found -> Version.of(found.getVersion()));
@@ -164,8 +236,7 @@ final class DeltaSnapshot implements Snapshot {
     Set<FileShape.Trait> traits =
         EnumSet.of(
             FileShape.Trait.OMITS_PARTITION_COLUMNS, FileShape.Trait.EMPTY_PARTITION_IS_NULL);
-    if (Settings.mapping(state.properties()) == Settings.Mapping.ID
-        && SchemaReader.hasAllIds(definition.schema())) {
+    if (state.matchesById(definition.schema())) {
       traits.add(FileShape.Trait.MATCHES_BY_ID);
     }
     return new FileShape(traits, List.of());
@@ -179,6 +250,32 @@ final class DeltaSnapshot implements Snapshot {
   @Override
   public List<DataFile> files() {
     return liveFiles().stream().map(LiveFile::file).toList();
+  }
+
+  @Override
+  public List<FileFacts> factsOf(List<DataFile> files) {
+    boolean tracked = lineage().isPresent();
+    return log.readEach(
+        live(files),
+        live -> {
+          AddFile add = new AddFile(live.add().row());
+          return new FileFacts(
+              DeletionVectors.read(log, live),
+              List.of(),
+              List.of(),
+              tracked ? add.getBaseRowId().orElse(null) : null,
+              tracked ? add.getDefaultRowCommitVersion().orElse(null) : null);
+        });
+  }
+
+  @Override
+  public Optional<Lineage> lineage() {
+    return RowTracking.lineage(state);
+  }
+
+  @Override
+  public Map<ColumnPath, Value> writeDefaults() {
+    return ColumnDefaults.of(state.schemaJson(), definition.schema()).constants();
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.tarn.delta;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.format.Change;
+import dev.tarn.format.ChangeFeed;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Limitation.Blocks;
+import dev.tarn.format.Lineage;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
@@ -23,7 +23,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +34,22 @@ final class DeltaTransaction implements Transaction {
   private final Operation operation;
   private final PartitionValues partitions;
   private final String id = RandomIds.next();
+  private final Optional<Lineage> lineage;
+  private final Optional<ChangeFiles> changes;
   private int named;
 
   DeltaTransaction(DeltaSnapshot base, Operation operation, List<DataFile> inputs) {
     this.table = base.log().table();
     this.operation = operation;
     this.partitions = new PartitionValues(base.definition());
+    this.lineage = base.lineage();
+    this.changes =
+        needsChangeFiles(base)
+            ? Optional.of(new ChangeFiles(base, this::newName))
+            : Optional.empty();
     refuseIfBlocked(base);
     // Refuses inputs that cannot be merged before any file is written.
-    spellings(live(base, inputs));
+    spellings(base.live(inputs));
   }
 
   private void refuseIfBlocked(DeltaSnapshot base) {
@@ -55,10 +63,26 @@ final class DeltaTransaction implements Transaction {
         operation == Operation.OPTIMIZE ? "optimize" : "change the rows of");
   }
 
+  /**
+   * Readers work out the changes of any other operation from the files that it adds and removes.
+   */
+  private boolean needsChangeFiles(DeltaSnapshot base) {
+    return base.state().hasChangeFeed()
+        && (operation == Operation.UPSERT || operation == Operation.DELETE);
+  }
+
+  @Override
+  public Optional<ChangeFeed> changeFeed() {
+    return changes.map(ChangeFeed.class::cast);
+  }
+
   @Override
   public Location newFile(Partition partition) {
-    return table.resolve(
-        partitions.folder(partition) + TableFormat.FILE_PREFIX + id + "-" + named++ + ".parquet");
+    return table.resolve(newName(partition));
+  }
+
+  private String newName(Partition partition) {
+    return partitions.folder(partition) + TableFormat.FILE_PREFIX + id + "-" + named++ + ".parquet";
   }
 
   @Override
@@ -66,6 +90,14 @@ final class DeltaTransaction implements Transaction {
     DeltaSnapshot base = (DeltaSnapshot) snapshot;
     // A new protocol can arrive while the definition stays the same.
     refuseIfBlocked(base);
+    if (needsChangeFiles(base) != changes.isPresent() || !base.lineage().equals(lineage)) {
+      return new CommitOutcome.LostRace(false);
+    }
+    if (!change.removed().isEmpty() && changes.filter(feed -> feed.files().isEmpty()).isPresent()) {
+      throw new TarnException(
+          ErrorCode.INTERNAL,
+          "the changes for the change data feed of " + table + " were not written.");
+    }
     List<Action> actions = base.log().reading(() -> actions(base, change));
     return Commit.attempt(base, base.state(), summary(base.definition(), change), actions);
   }
@@ -74,7 +106,7 @@ final class DeltaTransaction implements Transaction {
     boolean dataChange = operation != Operation.OPTIMIZE;
     List<Action> actions = new ArrayList<>();
     change.batchId().map(DeltaSnapshot::batchAction).ifPresent(actions::add);
-    List<LiveFile> removed = live(base, change.removed());
+    List<LiveFile> removed = base.live(change.removed());
     removed.forEach(file -> actions.add(file.removal(dataChange)));
     Map<Partition, Map<String, @Nullable String>> spellings =
         spellings(operation == Operation.OVERWRITE ? List.of() : removed);
@@ -82,21 +114,29 @@ final class DeltaTransaction implements Transaction {
     Map<String, Object> shared = new HashMap<>(clusteringMarks(base.definition(), change));
     shared.put("dataChange", dataChange);
     shared.put("modificationTime", System.currentTimeMillis());
+    Function<Partition, Map<String, @Nullable String>> spelling =
+        partition -> spellings.computeIfAbsent(partition, partitions::spell);
     for (DataFile file : change.added()) {
-      Map<String, Object> add = new HashMap<>(shared);
-      // The percent sign is the only character in Tarn's names that a URI must escape.
-      add.put(
-          "path",
-          table.toPath().relativize(file.location().toPath()).toString().replace("%", "%25"));
-      add.put(
-          "partitionValues",
-          VectorUtils.stringStringMapValue(
-              spellings.computeIfAbsent(file.partition(), partitions::spell)));
-      add.put("size", file.bytes());
+      Map<String, Object> add = fields(file, spelling.apply(file.partition()));
+      add.putAll(shared);
       add.put("stats", stats.write(file));
       actions.add(new Action(Action.Kind.ADD, Action.Kind.ADD.row(add)));
     }
+    for (DataFile file : changes.map(ChangeFiles::files).orElse(List.of())) {
+      Map<String, Object> cdc = fields(file, spelling.apply(file.partition()));
+      cdc.put("dataChange", false);
+      actions.add(new Action(Action.Kind.CHANGE_DATA, Action.Kind.CHANGE_DATA.row(cdc)));
+    }
     return actions;
+  }
+
+  private Map<String, Object> fields(DataFile file, Map<String, @Nullable String> partitionValues) {
+    Map<String, Object> fields = new HashMap<>();
+    // The percent sign is the only character in Tarn's names that a URI must escape.
+    fields.put("path", table.relativize(file.location()).replace("%", "%25"));
+    fields.put("partitionValues", VectorUtils.stringStringMapValue(partitionValues));
+    fields.put("size", file.bytes());
+    return fields;
   }
 
   /**
@@ -123,28 +163,6 @@ final class DeltaTransaction implements Transaction {
       }
     }
     return spellings;
-  }
-
-  private List<LiveFile> live(DeltaSnapshot base, List<DataFile> files) {
-    if (files.isEmpty()) {
-      return List.of();
-    }
-    Set<Map.Entry<Location, DataFile.Pending>> wanted =
-        files.stream().map(DeltaTransaction::identity).collect(toSet());
-    List<LiveFile> found =
-        base.liveFiles().stream().filter(live -> wanted.contains(identity(live.file()))).toList();
-    if (found.size() != wanted.size()) {
-      throw new TarnException(
-          ErrorCode.CONFLICT,
-          "another writer changed files of "
-              + table
-              + " that this one replaces. Run the command again.");
-    }
-    return found;
-  }
-
-  private static Map.Entry<Location, DataFile.Pending> identity(DataFile file) {
-    return Map.entry(file.location(), file.pending());
   }
 
   /** The fields by which Spark knows the files as one finished cube of liquid clustering. */

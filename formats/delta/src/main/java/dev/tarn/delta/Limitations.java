@@ -55,7 +55,6 @@ final class Limitations {
               "delta.invariants", "column invariants",
               "delta.generationExpression", "generated columns",
               "delta.identity.start", "identity columns",
-              "CURRENT_DEFAULT", "column defaults",
               "__CHAR_VARCHAR_TYPE_STRING", "char or varchar length limits",
               "__COLLATIONS", "collations"));
 
@@ -64,12 +63,10 @@ final class Limitations {
           Map.of(
               Settings.APPEND_ONLY,
               new Limitation("the append-only setting", Blocks.REMOVING_ROWS),
-              Settings.CHANGE_DATA_FEED,
-              new Limitation("a change data feed", Blocks.REMOVING_ROWS),
-              "delta.enableRowTracking",
-              new Limitation("row tracking", Blocks.REMOVING_FILES),
               "delta.rowTrackingSuspended",
               new Limitation("suspended row tracking", Blocks.WRITING),
+              "delta.enableIcebergCompatV1",
+              new Limitation("Iceberg compatibility", Blocks.WRITING),
               "delta.enableIcebergCompatV2",
               new Limitation("Iceberg compatibility", Blocks.WRITING)));
 
@@ -82,6 +79,10 @@ final class Limitations {
     limitations.inProtocol(state.protocol());
     limitations.inProperties(state.properties());
     limitations.inColumns(state, definition);
+    limitations.add(
+        RowTracking.isOn(state) && RowTracking.lineage(state).isEmpty(),
+        "row tracking without columns for the ids",
+        Blocks.REMOVING_FILES);
     return List.copyOf(limitations.found);
   }
 
@@ -131,13 +132,17 @@ final class Limitations {
     // Only a name that a Delta writer made up is sure to be the one in every file.
     add(
         Settings.mapping(state.properties()) == Settings.Mapping.ID
-            && !SchemaReader.hasAllIds(schema)
+            && !state.matchesById(schema)
             && SchemaReader.flatten(schema.fields())
                 .anyMatch(
                     field -> field.id() != Field.NO_ID && !field.storedName().startsWith("col-")),
-        "column mapping by id for lists or maps in converted files",
+        "column mapping by id in converted files, with lists, maps or row tracking",
         Blocks.READING);
     JsonNode json = state.schemaJson();
+    add(
+        ColumnDefaults.of(json, schema).computed(),
+        "computed column defaults",
+        Blocks.CHANGING_ROWS);
     COLUMN_RULES.forEach(
         (key, feature) -> add(json.findValue(key) != null, feature, Blocks.CHANGING_ROWS));
     add(

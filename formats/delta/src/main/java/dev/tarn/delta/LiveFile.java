@@ -2,14 +2,13 @@ package dev.tarn.delta;
 
 import dev.tarn.format.DataFile;
 import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.util.VectorUtils;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file of a snapshot, with the action that added it. */
-record LiveFile(FileKey key, Action add, DataFile file) {
+record LiveFile(FileKey key, Action add, long modified, DataFile file) {
   Map<String, @Nullable String> partitionValues() {
     return VectorUtils.toJavaMap(new AddFile(add.row()).getPartitionValues());
   }
@@ -22,8 +21,6 @@ record LiveFile(FileKey key, Action add, DataFile file) {
 
   /** Adds the file again, as new rows. */
   Action comeback() {
-    return new Action(
-        Action.Kind.ADD,
-        new DelegateRow(add.row(), Map.of(add.row().getSchema().indexOf("dataChange"), true)));
+    return add.with(Map.of("dataChange", true));
   }
 }

@@ -13,59 +13,71 @@ import io.delta.kernel.defaults.engine.hadoopio.HadoopFileIO;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
+import java.io.DataInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
- * Kernel's way to the log. It starts Hadoop only to read a Parquet checkpoint, and changes no file:
- * what Kernel writes is handed over as bytes, because Kernel would also publish a checkpoint that
- * broke off halfway.
+ * Kernel's way to the log. Kernel sees every table under one plain path, so that it never parses an
+ * address. It starts Hadoop only to read a Parquet checkpoint, and changes no file: what Kernel
+ * writes is handed over as bytes, because Kernel would also publish a checkpoint that broke off
+ * halfway.
  */
 final class LogFileIo implements FileIO {
-  private final Storage storage;
+  static final String TABLE = "/table";
+  static final String LOG = TABLE + "/" + LogFolder.NAME;
+
+  private final LogFolder folder;
+  private final Supplier<List<Storage.Entry>> listing;
   private final OutputStream sink;
 
   /** Takes in the sink whatever Kernel writes. */
-  LogFileIo(Storage storage, OutputStream sink) {
-    this.storage = storage;
+  LogFileIo(LogFolder folder, Supplier<List<Storage.Entry>> listing, OutputStream sink) {
+    this.folder = folder;
+    this.listing = listing;
     this.sink = sink;
   }
 
-  @Override
-  public CloseableIterator<FileStatus> listFrom(String path) throws IOException {
-    Location first = new Location(path);
-    Location folder = first.resolve("..");
-    List<FileStatus> found = new ArrayList<>();
-    for (String name : storage.list(folder)) {
-      if (name.compareTo(first.name()) >= 0) {
-        status(folder.resolve(name)).ifPresent(found::add);
-      }
-    }
-    return Utils.toCloseableIterator(found.iterator());
+  /** A file directly in the log, as Kernel sees it. */
+  static FileStatus status(Storage.Entry file) {
+    return FileStatus.of(
+        LOG + "/" + file.location().name(), file.bytes(), file.modified().toEpochMilli());
   }
 
-  /** Empty when there is no such file. */
-  static Optional<FileStatus> status(Location file) throws IOException {
-    try {
-      BasicFileAttributes found = Files.readAttributes(file.toPath(), BasicFileAttributes.class);
-      return Optional.of(
-          FileStatus.of(file.path(), found.size(), found.lastModifiedTime().toMillis()));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    }
+  private static String name(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  /** A file that went to the sink is not on disk, yet Kernel asks for its status. */
+  /** A checkpoint may give a sidecar's whole address, yet the file is always in its own log. */
+  private Location locate(String path) {
+    return (path.contains("/" + LogFolder.SIDECARS + "/") ? folder.sidecars() : folder.location())
+        .resolve(name(path));
+  }
+
   @Override
-  public FileStatus getFileStatus(String path) throws IOException {
-    return status(new Location(path)).orElse(FileStatus.of(path, 0, 0));
+  public CloseableIterator<FileStatus> listFrom(String path) {
+    String first = name(path);
+    return Utils.toCloseableIterator(
+        listing.get().stream()
+            .filter(file -> !file.folder() && file.location().name().compareTo(first) >= 0)
+            .map(LogFileIo::status)
+            .iterator());
+  }
+
+  /** A file that went to the sink is not stored, yet Kernel asks for its status. */
+  @Override
+  public FileStatus getFileStatus(String path) {
+    return folder
+        .storage()
+        .stat(locate(path))
+        .map(LogFileIo::status)
+        .orElse(FileStatus.of(path, 0, 0));
   }
 
   @Override
@@ -83,8 +95,8 @@ final class LogFileIo implements FileIO {
   public InputFile newInputFile(String path, long size) {
     // Kernel's Parquet reader parses Hadoop's default settings for any other kind of input file.
     return path.endsWith(".parquet")
-        ? new HadoopFileIO(storage.hadoop()).newInputFile("file:" + path, size)
-        : new LocalInput(path, size);
+        ? new HadoopFileIO(folder.storage().hadoop()).newInputFile(locate(path).address(), size)
+        : new TextInput(folder.storage(), locate(path), size);
   }
 
   @Override
@@ -107,41 +119,56 @@ final class LogFileIo implements FileIO {
     throw new UnsupportedOperationException("only catalog-managed tables copy commits");
   }
 
-  private record LocalInput(String path, long length) implements InputFile {
+  /** JSON, which is read once from its start. */
+  private record TextInput(Storage storage, Location file, long length) implements InputFile {
+    @Override
+    public String path() {
+      return file.path();
+    }
+
     @Override
     public SeekableInputStream newStream() throws IOException {
-      RandomAccessFile file = new RandomAccessFile(path, "r");
+      DataInputStream in = new DataInputStream(stream());
       return new SeekableInputStream() {
         @Override
         public int read() throws IOException {
-          return file.read();
+          return in.read();
         }
 
         @Override
         public int read(byte[] bytes, int offset, int count) throws IOException {
-          return file.read(bytes, offset, count);
+          return in.read(bytes, offset, count);
         }
 
         @Override
         public void readFully(byte[] bytes, int offset, int count) throws IOException {
-          file.readFully(bytes, offset, count);
+          in.readFully(bytes, offset, count);
         }
 
         @Override
-        public long getPos() throws IOException {
-          return file.getFilePointer();
+        public long getPos() {
+          throw new UnsupportedOperationException("only Parquet files are read by position");
         }
 
         @Override
-        public void seek(long position) throws IOException {
-          file.seek(position);
+        public void seek(long position) {
+          throw new UnsupportedOperationException("only Parquet files are read by position");
         }
 
         @Override
         public void close() throws IOException {
-          file.close();
+          in.close();
         }
       };
+    }
+
+    /** Kernel takes any other exception for a fault, and waits before it tries again. */
+    private InputStream stream() throws IOException {
+      try {
+        return storage.stream(file);
+      } catch (NoSuchFileException e) {
+        throw new FileNotFoundException(file + " is missing");
+      }
     }
   }
 

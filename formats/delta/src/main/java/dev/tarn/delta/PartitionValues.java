@@ -96,7 +96,11 @@ final class PartitionValues {
         : escaped.substring(0, MAX_NAME_PART).replaceFirst("%.?$", "");
   }
 
-  private static Value value(DataType type, String text, ZoneId zone) {
+  static boolean hasZone(String time) {
+    return ZONED.matcher(time).matches();
+  }
+
+  static Value value(DataType type, String text, ZoneId zone) {
     if (type instanceof DataType.Decimal decimal) {
       return new Value.Decimal(
           new BigDecimal(text).setScale(decimal.scale(), RoundingMode.HALF_UP));
@@ -112,7 +116,7 @@ final class PartitionValues {
       case TIMESTAMP -> new Value.Int(Micros.of(wallClock(text)));
       case TIMESTAMPTZ ->
           new Value.Int(
-              ZONED.matcher(text).matches()
+              hasZone(text)
                   ? Micros.of(OffsetDateTime.parse(text.replace(' ', 'T')).toInstant())
                   : Micros.of(wallClock(text).atZone(zone).toInstant()));
     };

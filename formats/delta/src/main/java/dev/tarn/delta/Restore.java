@@ -29,7 +29,7 @@ final class Restore {
     List<LiveFile> leaving = missingFrom(target, base);
     DeltaLog log = base.log();
     for (LiveFile file : returning) {
-      if (!file.key().localFiles(log.table()).stream().allMatch(log.storage()::exists)) {
+      if (!file.key().files(log.table()).stream().allMatch(log.storage()::exists)) {
         throw new TarnException(
             ErrorCode.VERSION_NOT_FOUND,
             "version "

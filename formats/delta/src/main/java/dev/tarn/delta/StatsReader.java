@@ -22,6 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any writer's statistics into bounds that exclude no real value. */
@@ -33,6 +36,8 @@ final class StatsReader {
 
   /** What older Spark releases put after a text maximum that they cut. */
   private static final char CUT_MARK = 0xFFFD;
+
+  private static final Pattern FIRST_COUNT = Pattern.compile("\\{\"numRecords\": ?(\\d{1,18})[,}]");
 
   private enum Side {
     MIN(-1),
@@ -61,6 +66,16 @@ final class StatsReader {
     } catch (UncheckedIOException e) {
       return Json.object();
     }
+  }
+
+  /** The row count alone, which nearly every writer puts first. */
+  static OptionalLong rows(Optional<String> stats) {
+    Matcher first = FIRST_COUNT.matcher(stats.orElse(""));
+    if (first.lookingAt()) {
+      return OptionalLong.of(Long.parseLong(first.group(1)));
+    }
+    JsonNode count = parse(stats).path("numRecords");
+    return count.isIntegralNumber() ? OptionalLong.of(count.asLong()) : OptionalLong.empty();
   }
 
   Map<ColumnPath, ColumnStats> read(JsonNode stats, long rows, DataFile.Pending pending) {

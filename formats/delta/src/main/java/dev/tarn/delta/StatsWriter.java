@@ -78,7 +78,7 @@ final class StatsWriter {
    *
    * @param rounding the microseconds to add before a timestamp is cut to milliseconds
    */
-  private static Optional<JsonNode> bound(DataType type, @Nullable Value value, int rounding) {
+  static Optional<JsonNode> bound(DataType type, @Nullable Value value, int rounding) {
     if (value instanceof Value.Int number) {
       return type.isTemporal()
           ? time(type, number.value(), rounding).map(NODES::textNode)

@@ -54,6 +54,40 @@ record TableState(Protocol protocol, Metadata metadata, List<List<String>> clust
     return metadata.getConfiguration();
   }
 
+  TableState withMoreProperties(Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(properties());
+    all.putAll(more);
+    Action changed =
+        new Action(Action.Kind.METADATA, metadata.toRow())
+            .with(Map.of("configuration", VectorUtils.stringStringMapValue(all)));
+    return new TableState(protocol, Metadata.fromRow(changed.row()), clustering);
+  }
+
+  /** Whether the protocol lists a feature by name. */
+  boolean hasFeature(String feature) {
+    return protocol.getReaderAndWriterFeatures().contains(feature);
+  }
+
+  boolean hasInCommitTimestamps() {
+    return hasFeature("inCommitTimestamp")
+        && Settings.isOn(properties(), Settings.IN_COMMIT_TIMESTAMPS);
+  }
+
+  /** The parts of lists and maps have no ids, nor have the columns that keep row ids. */
+  boolean matchesById(Schema schema) {
+    return Settings.mapping(properties()) == Settings.Mapping.ID
+        && SchemaReader.hasAllIds(schema)
+        && !RowTracking.isOn(this);
+  }
+
+  boolean hasChangeFeed() {
+    return Settings.isOn(properties(), Settings.CHANGE_DATA_FEED);
+  }
+
+  boolean hasWidenedTypes() {
+    return schemaJson().findValue("delta.typeChanges") != null;
+  }
+
   JsonNode schemaJson() {
     return Json.parse(metadata.getSchemaString());
   }

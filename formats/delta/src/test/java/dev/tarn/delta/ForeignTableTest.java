@@ -63,7 +63,7 @@ class ForeignTableTest {
           "" | 'identityColumns' | long | 'delta.identity.start':1 | "" | CHANGING_ROWS | OPTIMIZE
           "" | "" | string | '__CHAR_VARCHAR_TYPE_STRING':'char(2)' | "" | CHANGING_ROWS | OPTIMIZE
           "" | 'appendOnly' | long | "" | 'delta.appendOnly':'true' | REMOVING_ROWS | APPEND OPTIMIZE
-          "" | 'changeDataFeed' | long | "" | 'delta.enableChangeDataFeed':'true' | REMOVING_ROWS | APPEND OPTIMIZE
+          "" | 'allowColumnDefaults' | long | 'CURRENT_DEFAULT':'1 + 1' | "" | CHANGING_ROWS | OPTIMIZE
           "" | 'rowTracking','domainMetadata' | long | "" | 'delta.enableRowTracking':'true' | REMOVING_FILES | APPEND
           """)
   void whatALimitationAllowsCommitsAndTheRestIsRefused(
