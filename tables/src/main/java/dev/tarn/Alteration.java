@@ -4,22 +4,28 @@ import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Faults;
 import dev.tarn.core.Listener;
+import dev.tarn.core.TarnException;
+import dev.tarn.core.Version;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.SortField;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.layout.Transform;
+import dev.tarn.schema.ColumnChange;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
 import dev.tarn.schema.SchemaRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Changes to a table's layout, columns and properties, made in one commit. */
 public final class Alteration {
@@ -27,6 +33,9 @@ public final class Alteration {
   private final List<String> dropPartitions = new ArrayList<>();
   private final List<String> addColumns = new ArrayList<>();
   private final Map<String, String> properties = new LinkedHashMap<>();
+  private final Set<String> removedProperties = new LinkedHashSet<>();
+  private final List<ColumnChange> columnChanges = new ArrayList<>();
+  private Optional<TableDefinition> expected = Optional.empty();
   private List<String> clusteredBy = List.of();
   private List<String> zorderBy = List.of();
   private List<String> sortOrder = List.of();
@@ -80,11 +89,49 @@ public final class Alteration {
   }
 
   public Alteration property(String name, String value) {
+    removedProperties.remove(name);
     properties.put(name, value);
     return this;
   }
 
-  TableDefinition applyTo(Handle table, TableDefinition before, Listener listener) {
+  /** A missing property is no fault. Those on which a format's readers depend are refused. */
+  public Alteration removeProperty(String name) {
+    properties.remove(name);
+    removedProperties.add(name);
+    return this;
+  }
+
+  /** Changes a column, after all else and in the order of the calls. Iceberg. */
+  public Alteration changeColumn(ColumnChange change) {
+    columnChanges.add(change);
+    return this;
+  }
+
+  /** Ends in CONFLICT unless, at the commit, this is still the {@link Table#definition}. */
+  public Alteration expecting(TableDefinition definition) {
+    expected = Optional.of(definition);
+    return this;
+  }
+
+  Optional<Version> commit(Tarn tarn, Handle table) {
+    Commits commits = new Commits(tarn.storage(), table);
+    UnaryOperator<TableDefinition> change = before -> applyTo(table, before, tarn.listener());
+    if (columnChanges.isEmpty()) {
+      return commits.alter(change);
+    }
+    table.writable();
+    return commits.loop(
+        newest -> table.store().alter(newest, change.apply(newest.definition()), columnChanges));
+  }
+
+  private TableDefinition applyTo(Handle table, TableDefinition before, Listener listener) {
+    if (expected.isPresent() && !expected.get().equals(Description.shown(before))) {
+      throw new TarnException(
+          ErrorCode.CONFLICT,
+          "another writer has altered "
+              + table.location()
+              + ". Read it again, then repeat the change.");
+    }
     Faults faults = new Faults();
     boolean reorders = !(clusteredBy.isEmpty() && zorderBy.isEmpty() && sortOrder.isEmpty());
     boolean repartitions = !(addPartitions.isEmpty() && dropPartitions.isEmpty());
@@ -93,6 +140,8 @@ public final class Alteration {
         && !noClustering
         && addColumns.isEmpty()
         && properties.isEmpty()
+        && removedProperties.isEmpty()
+        && columnChanges.isEmpty()
         && targetFileSize.isEmpty()) {
       faults.add("nothing to alter. Give a change, such as --add-column \"note string\".");
     } else if (reorders && noClustering) {
@@ -116,6 +165,14 @@ public final class Alteration {
     TableOptions.checkProperties(properties, faults);
     Map<String, String> merged = new TreeMap<>(before.properties());
     merged.putAll(properties);
+    for (String name : removedProperties) {
+      if (merged.remove(name) != null && name.matches("(?is)(tarn|delta|hoodie|schema)\\..*")) {
+        faults.add(
+            "the property "
+                + name
+                + " may say how the table's files are read. Set it instead of removing it.");
+      }
+    }
     TableDefinition next =
         rules.resolve(
             new TableDefinition(

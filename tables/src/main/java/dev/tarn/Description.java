@@ -2,6 +2,7 @@ package dev.tarn;
 
 import dev.tarn.core.Format;
 import dev.tarn.core.Location;
+import dev.tarn.core.Secrets;
 import dev.tarn.core.Version;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Limitation;
@@ -10,10 +11,7 @@ import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.plan.FileSizes;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /**
  * A table as its metadata describes it.
@@ -33,20 +31,8 @@ public record Description(
     List<List<PartitionField>> pastPartitioning,
     List<String> unsupported,
     Health health) {
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          "(?i).*(secret|passw|token|credential|(access|account|api|private|encryption)[._-]?key|authorization|sas[._-]).*");
-  private static final Pattern SECRET_VALUE =
-      Pattern.compile("(?is).*(://[^/@\\s]*@|(password|secret|token)=).*");
-
   static Description of(Handle table, Snapshot snapshot) {
     List<DataFile> files = snapshot.files();
-    Map<String, String> shown = new TreeMap<>(snapshot.definition().properties());
-    shown.replaceAll(
-        (name, value) ->
-            SECRET_NAME.matcher(name).matches() || SECRET_VALUE.matcher(value).matches()
-                ? "(hidden)"
-                : value);
     return new Description(
         table.format(),
         table.location(),
@@ -54,9 +40,13 @@ public record Description(
         FileSizes.rows(files),
         files.size(),
         FileSizes.bytes(files),
-        snapshot.definition().withProperties(shown),
+        shown(snapshot.definition()),
         snapshot.pastPartitionFields(),
         snapshot.limitations().stream().map(Limitation::feature).distinct().toList(),
         Health.of(snapshot));
+  }
+
+  static TableDefinition shown(TableDefinition stored) {
+    return stored.withProperties(Secrets.hidden(stored.properties()));
   }
 }

@@ -9,6 +9,7 @@ import dev.tarn.engine.query.TableQuery;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.filter.Pruner;
 import dev.tarn.format.Snapshot;
+import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +39,11 @@ public final class Table {
   /** Reads metadata only. */
   public Description describe() {
     return guarded("reading", () -> Description.of(handle, handle.store().current()));
+  }
+
+  /** The definition that {@link #describe} gives, without going through the table's files. */
+  public TableDefinition definition() {
+    return guarded("reading", () -> Description.shown(handle.store().current().definition()));
   }
 
   /** The history that the table still keeps, oldest first. */
@@ -118,11 +124,7 @@ public final class Table {
 
   /** Changes the layout, columns or properties in one commit, and rewrites no file. */
   public Description alter(Alteration alteration) {
-    guarded(
-        "altering",
-        () ->
-            new Commits(tarn.storage(), handle)
-                .alter(table -> alteration.applyTo(handle, table, tarn.listener())));
+    guarded("altering", () -> alteration.commit(tarn, handle));
     return describe();
   }
 

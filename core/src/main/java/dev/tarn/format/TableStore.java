@@ -5,6 +5,7 @@ import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry;
 import dev.tarn.core.Version;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnChange;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +39,16 @@ public interface TableStore {
   /**
    * Makes one attempt to give the table another definition, which has passed the layout rules. New
    * fields come last in their struct and have no id; existing ones keep their names and may have a
-   * wider type. Properties are added or changed, never removed.
+   * wider type. A property that {@code base} shows and {@code next} lacks is removed.
    */
   CommitOutcome alter(Snapshot base, TableDefinition next);
+
+  /** As the other alter, and then changes columns in the same commit, in the order given. */
+  default CommitOutcome alter(Snapshot base, TableDefinition next, List<ColumnChange> columns) {
+    throw new TarnException(
+        ErrorCode.UNSUPPORTED,
+        "Tarn renames, drops, moves and changes columns only in Iceberg tables; to others it adds top-level columns at the end. Use the format's own engine.");
+  }
 
   /**
    * Makes one attempt to commit the files of {@code target} as the table's content, keeping the

@@ -51,6 +51,7 @@ final class Evolution {
     TableDefinition before = base.definition();
     Map<String, String> properties = new HashMap<>(base.properties());
     properties.keySet().removeAll(TableState.OWN_PROPERTIES);
+    properties.keySet().removeAll(before.properties().keySet());
     properties.putAll(properties(next, before.targetFileSize()));
     if (!SchemaWriter.namesNeedingMapping(before.schema())
         .containsAll(SchemaWriter.namesNeedingMapping(next.schema()))) {

@@ -169,6 +169,12 @@ final class Definitions {
 
   static TableConfig altered(TableConfig config, TableDefinition before, TableDefinition next) {
     Map<String, String> properties = new HashMap<>(config.values());
+    // A new table's first definition lacks what Hudi and Tarn added, so those always stay.
+    properties
+        .keySet()
+        .removeIf(
+            name ->
+                !name.matches("(?s)(hoodie|tarn)\\..*") && !next.properties().containsKey(name));
     properties.putAll(next.properties());
     Map<String, String> wanted = adjustable(next);
     if (next.layout().zorderBy().equals(before.layout().zorderBy())) {

@@ -79,6 +79,7 @@ final class Definitions {
   static Map<String, String> properties(Optional<TableDefinition> before, TableDefinition next) {
     Map<String, String> properties =
         new HashMap<>(before.map(TableDefinition::properties).orElse(Map.of()));
+    properties.keySet().retainAll(next.properties().keySet());
     if (before.isEmpty()) {
       properties.put(TableProperties.PARQUET_COMPRESSION, "zstd");
       // A short-lived process pays for each manifest that it opens. Iceberg's default is 100.

@@ -98,7 +98,7 @@ final class Evolution {
     return name;
   }
 
-  private static TarnException refusal(RuntimeException cause) {
+  static TarnException refusal(RuntimeException cause) {
     String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
     return new TarnException(
         ErrorCode.INVALID_LAYOUT,

@@ -14,6 +14,7 @@ import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableStore;
 import dev.tarn.format.Transaction;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnChange;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -139,6 +140,16 @@ final class IcebergStore implements TableStore {
   @Override
   public CommitOutcome alter(Snapshot base, TableDefinition next) {
     return commit(base, draft -> Evolution.apply(draft, base.definition(), next));
+  }
+
+  @Override
+  public CommitOutcome alter(Snapshot base, TableDefinition next, List<ColumnChange> columns) {
+    return commit(
+        base,
+        draft -> {
+          Evolution.apply(draft, base.definition(), next);
+          ColumnChanges.apply(draft, next, columns);
+        });
   }
 
   @Override
