@@ -37,6 +37,7 @@
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
 
     <avro.version>1.12.1</avro.version>
+    <aws.version>2.59.7</aws.version>
     <delta.version>4.5.0</delta.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.4.2</hadoop.version>

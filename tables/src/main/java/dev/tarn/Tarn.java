@@ -107,7 +107,7 @@ public final class Tarn {
 
   /** Whether there is a table at a path. */
   public boolean exists(String path) {
-    return Formats.detect(storage, Location.parse(path)).isPresent();
+    return Formats.detect(storage, storage.store().locate(path)).isPresent();
   }
 
   /** Makes an empty table. */
@@ -127,7 +127,7 @@ public final class Tarn {
         database -> new Loader(this, database, location, options).load(inputs));
   }
 
-  private static Location locate(String path) {
+  private Location locate(String path) {
     if (path.isBlank()) {
       throw new TarnException(
           ErrorCode.INVALID_USAGE, "the table's path is empty. Give a folder, such as lake/trips.");
@@ -139,7 +139,7 @@ public final class Tarn {
               + "' reads as a catalog name, and tables are opened by path only. For a folder of that name, write ./"
               + path);
     }
-    return Location.parse(path);
+    return storage.store().locate(path);
   }
 
   Storage storage() {

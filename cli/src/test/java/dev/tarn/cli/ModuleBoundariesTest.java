@@ -100,6 +100,8 @@ class ModuleBoundariesTest {
                 .flatMap(method -> method.getAllInvolvedRawTypes().stream())
                 .map(JavaClass::getPackageName))
         .isNotEmpty()
-        .allMatch(name -> name.matches("|java\\..*|dev\\.tarn(\\.(catalog|core|schema|layout))?"));
+        .allMatch(
+            name ->
+                name.matches("|java\\..*|dev\\.tarn(\\.(catalog|core|schema|layout|storage))?"));
   }
 }

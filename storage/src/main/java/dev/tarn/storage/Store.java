@@ -21,6 +21,11 @@ public interface Store extends ReadableStore {
   @SuppressWarnings("ArrayRecordComponent")
   record Tagged(byte[] content, String tag) {}
 
+  /** The place that a table's path stands for. */
+  default Location locate(String text) {
+    return Location.parse(text);
+  }
+
   /** Publishes a file unless one is there already. Of racing processes, exactly one wins. */
   boolean putIfAbsent(Location file, byte[] content) throws IOException;
 

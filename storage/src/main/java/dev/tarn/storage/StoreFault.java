@@ -20,10 +20,17 @@ final class StoreFault extends IOException {
   }
 
   private final Kind kind;
+  private final ErrorCode code;
 
   StoreFault(Kind kind, ErrorCode code, String message) {
     super(message, new TarnException(code, message));
     this.kind = kind;
+    this.code = code;
+  }
+
+  /** The same failure, judged otherwise. */
+  StoreFault as(Kind other) {
+    return new StoreFault(other, code, String.valueOf(getMessage()));
   }
 
   Kind kind() {
