@@ -10,6 +10,7 @@ import dev.tarn.TableOptions;
 import dev.tarn.Tarn;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
+import dev.tarn.core.Listener;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Map;
