@@ -22,6 +22,7 @@
     <module>formats/iceberg</module>
     <module>formats/delta</module>
     <module>formats/hudi</module>
+    <module>metadata</module>
     <module>catalog</module>
     <module>tables</module>
     <module>server</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-hudi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-metadata</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -39,6 +39,10 @@
       <artifactId>tarn-hudi</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-metadata</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>${slf4j.version}</version>

@@ -16,6 +16,7 @@ import java.util.Optional;
 /**
  * A table as its metadata describes it.
  *
+ * @param name as the metadata has it, or else that of the folder
  * @param definition with the values of secret-looking properties hidden
  * @param pastPartitioning the partition fields that the table had before, oldest first
  * @param unsupported features that keep Tarn from some operations on this table
@@ -23,6 +24,7 @@ import java.util.Optional;
 public record Description(
     Format format,
     Location location,
+    String name,
     Optional<Version> version,
     long rows,
     int files,
@@ -36,6 +38,7 @@ public record Description(
     return new Description(
         table.format(),
         table.location(),
+        snapshot.name().orElse(table.location().name()),
         snapshot.version(),
         FileSizes.rows(files),
         files.size(),

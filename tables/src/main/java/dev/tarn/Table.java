@@ -10,6 +10,7 @@ import dev.tarn.engine.sql.Database;
 import dev.tarn.filter.Pruner;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.metadata.TableMetadata;
 import dev.tarn.schema.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,14 +47,23 @@ public final class Table {
     return guarded("reading", () -> Description.shown(handle.store().current().definition()));
   }
 
-  /** The history that the table still keeps, oldest first. */
+  /** The history, oldest first, without what Hudi has archived. */
   public List<TimelineEntry> timeline() {
-    return guarded("reading", handle.store()::timeline);
+    return metadata().timeline();
+  }
+
+  /** All the history that the table still keeps. */
+  public List<TimelineEntry> timelineWithArchive() {
+    return metadata().timelineWithArchive();
   }
 
   /** The last completed commit; empty before the first. */
   public Optional<Version> version() {
-    return guarded("reading", () -> handle.store().current().version());
+    return metadata().latestCommit();
+  }
+
+  private TableMetadata metadata() {
+    return TableMetadata.read(location(), format(), handle.store());
   }
 
   /** Counts what a reader must open for an SQL condition, without opening a data file. */

@@ -24,6 +24,7 @@ record DescriptionView(Description table) {
     return new Json()
         .with("format", table.format().id())
         .with("location", table.location())
+        .with("name", table.name())
         .with("version", table.version())
         .with("rows", table.rows())
         .with("files", table.files())
@@ -110,6 +111,7 @@ record DescriptionView(Description table) {
                     List.of(field.name(), field.type() + (field.nullable() ? "" : " not null"))));
     columns.finish();
     out.say("");
+    out.say("Name:       " + table.name());
     out.say("Layout:     " + definition.layout());
     table
         .pastPartitioning()

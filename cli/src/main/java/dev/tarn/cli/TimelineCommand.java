@@ -18,6 +18,9 @@ final class TimelineCommand extends TableCommand {
   @Option(names = "--latest", description = "Prints only the id of the last completed commit.")
   boolean latest;
 
+  @Option(names = "--archived", description = "Also shows the history that Hudi has archived.")
+  boolean archived;
+
   @Override
   void execute() {
     Table opened = tarn().table(table);
@@ -30,7 +33,7 @@ final class TimelineCommand extends TableCommand {
                   id -> say(id.id()), () -> terminal().notice(table + " has no commit yet.")));
       return;
     }
-    List<TimelineEntry> entries = opened.timeline();
+    List<TimelineEntry> entries = archived ? opened.timelineWithArchive() : opened.timeline();
     report(
         entries.stream()
             .map(

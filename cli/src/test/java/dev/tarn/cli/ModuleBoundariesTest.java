@@ -43,6 +43,8 @@ class ModuleBoundariesTest {
         .definedBy("dev.tarn.hudi..")
         .layer("catalog")
         .definedBy("dev.tarn.catalog..")
+        .layer("metadata")
+        .definedBy("dev.tarn.metadata..")
         .layer("tables")
         .definedBy("dev.tarn")
         .layer("cli")
@@ -62,6 +64,8 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core", "storage")
         .whereLayer("hudi")
         .mayOnlyAccessLayers("core", "storage")
+        .whereLayer("metadata")
+        .mayOnlyAccessLayers("core", "storage", "iceberg", "delta", "hudi")
         .whereLayer("cli")
         .mayOnlyAccessLayers("core", "catalog", "tables")
         .check(TARN);
