@@ -62,7 +62,8 @@ final class Alteration {
               claim,
               lock.pending(claim).orElseThrow(),
               IndexEntries.ofNewColumns(base, next),
-              Commits.body("ALTER_SCHEMA", List.of(), Map.of(CommitBody.SCHEMA, schema)));
+              Commits.body(
+                  lock.config(), "ALTER_SCHEMA", List.of(), Map.of(CommitBody.SCHEMA, schema)));
       Upkeep.runIfDue(lock);
       return outcome;
     }

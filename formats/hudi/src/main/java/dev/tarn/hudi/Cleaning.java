@@ -41,7 +41,7 @@ final class Cleaning {
     for (StoredFile file : files) {
       paths
           .computeIfAbsent(file.partition(), partition -> new ArrayList<>())
-          .add(new HoodieCleanFileInfo("file:" + file.in(table).path(), false));
+          .add(new HoodieCleanFileInfo(file.in(table).address(), false));
     }
     return CommitBody.bytes(
         new HoodieCleanerPlan(

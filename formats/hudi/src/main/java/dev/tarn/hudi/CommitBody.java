@@ -2,7 +2,6 @@ package dev.tarn.hudi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
@@ -25,28 +25,48 @@ import org.jspecify.annotations.Nullable;
  * What Tarn needs from the body of a timeline file: JSON up to table version 7, Avro after it.
  *
  * @param extra the writer's own entries, the schema among them
- * @param written the ids of the file groups that were written
+ * @param written the base and log files that were written
  * @param replaced the ids of the file groups that were replaced, by partition
  */
 record CommitBody(
     String operation,
     Map<String, String> extra,
-    List<String> written,
+    List<Written> written,
     Map<String, List<String>> replaced) {
   static final String SCHEMA = "schema";
   static final String BATCH_ID = "tarn.batch-id";
 
+  /**
+   * One written file.
+   *
+   * @param path below the table; empty in the workload of a pending write
+   * @param rows negative if the writer did not say
+   */
+  record Written(String group, String path, long rows, long bytes) {
+    static Written of(Object stat) {
+      return new Written(
+          String.valueOf(field(stat, "fileId")),
+          Objects.toString(field(stat, "path"), ""),
+          field(stat, "numWrites") instanceof Number rows ? rows.longValue() : -1,
+          field(stat, "fileSizeInBytes") instanceof Number bytes ? bytes.longValue() : -1);
+    }
+
+    String name() {
+      return path.substring(path.lastIndexOf('/') + 1);
+    }
+  }
+
   static CommitBody parse(byte[] body) throws IOException {
     Object root = Map.of();
     if (body.length > 0) {
-      root = body[0] == '{' ? new ObjectMapper().readValue(body, Map.class) : record(body);
+      root = body[0] == '{' ? Json.MAPPER.readValue(body, Map.class) : record(body);
     }
     Map<String, String> extra = new HashMap<>();
     entries(root, "extraMetadata")
         .forEach((key, value) -> extra.put(key.toString(), Objects.toString(value, "")));
-    List<String> written = new ArrayList<>();
+    List<Written> written = new ArrayList<>();
     for (Object stats : entries(root, "partitionToWriteStats").values()) {
-      ((List<?>) stats).forEach(stat -> written.add(String.valueOf(field(stat, "fileId"))));
+      ((List<?>) stats).forEach(stat -> written.add(Written.of(stat)));
     }
     Map<String, List<String>> replaced = new HashMap<>();
     entries(root, "partitionToReplaceFileIds")
@@ -66,6 +86,16 @@ record CommitBody(
   /** Table services repeat the schema that they started with, which may be out of date. */
   boolean isTableService() {
     return Set.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX").contains(operation);
+  }
+
+  boolean isClustering() {
+    return operation.equals("CLUSTER");
+  }
+
+  /** The ids of the file groups that were written or replaced. */
+  Stream<String> groups() {
+    return Stream.concat(
+        written.stream().map(Written::group), replaced.values().stream().flatMap(List::stream));
   }
 
   String schema() {

@@ -1,5 +1,6 @@
 package dev.tarn.hudi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tarn.format.DataFile;
@@ -8,6 +9,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.avro.model.HoodieClusteringGroup;
 import org.apache.hudi.avro.model.HoodieClusteringPlan;
 import org.apache.hudi.avro.model.HoodieClusteringStrategy;
@@ -52,19 +55,22 @@ final class Commits {
     return stat;
   }
 
-  static byte[] body(String operation, List<HoodieWriteStat> written, Map<String, String> extra)
+  static byte[] body(
+      TableConfig table, String operation, List<HoodieWriteStat> written, Map<String, String> extra)
       throws IOException {
-    return CommitBody.bytes(
-        new HoodieCommitMetadata(byPartition(written), false, extra, 1, operation));
+    return encode(
+        table, new HoodieCommitMetadata(byPartition(written), false, extra, 1, operation));
   }
 
   static byte[] replacement(
+      TableConfig table,
       String operation,
       List<HoodieWriteStat> written,
       Map<String, String> extra,
       Map<String, List<String>> replaced)
       throws IOException {
-    return CommitBody.bytes(
+    return encode(
+        table,
         new HoodieReplaceCommitMetadata(
             byPartition(written), false, extra, 1, operation, replaced));
   }
@@ -82,7 +88,7 @@ final class Commits {
       FileName name = FileName.of(file.location());
       slices.add(
           new HoodieSliceInfo(
-              name.isLog() ? "" : file.location().path(),
+              name.isLog() ? "" : file.location().address(),
               List.of(),
               name.group(),
               table.partitionOf(file.location()),
@@ -104,5 +110,12 @@ final class Commits {
 
   private static Map<String, List<HoodieWriteStat>> byPartition(List<HoodieWriteStat> written) {
     return written.stream().collect(groupingBy(HoodieWriteStat::getPartitionPath));
+  }
+
+  private static byte[] encode(TableConfig table, GenericRecord commit) throws IOException {
+    // A record's text is JSON without Avro's wrappers for unions, as the first layout has it.
+    return table.storesCompletionTimes()
+        ? CommitBody.bytes(commit)
+        : GenericData.get().toString(commit).getBytes(UTF_8);
   }
 }

@@ -65,6 +65,21 @@ final class Cut {
     return commits.isEmpty() ? Optional.empty() : Optional.of(commits.get(commits.size() - 1));
   }
 
+  /** Without stored completion times, a slow write lands in the middle of the timeline. */
+  boolean isNewestOf(Timeline present) {
+    return present.newestCommit().equals(last()) && since(present).isEmpty();
+  }
+
+  /** The commits of a later timeline that this version lacks. */
+  List<Event> since(Timeline later) {
+    return later.commits().stream().filter(commit -> !byTime.containsKey(commit.time())).toList();
+  }
+
+  /** The commit that was requested at a time, unless it has been archived. */
+  Optional<Event> commitAt(String time) {
+    return Optional.ofNullable(byTime.get(time));
+  }
+
   /** Whether the files of the write that was requested at a time belong to this version. */
   boolean includes(String time) {
     return byTime.containsKey(time) || (!others.contains(time) && time.compareTo(start) < 0);

@@ -38,7 +38,11 @@ record Event(String time, String completed, String action, State state) {
 
   static Optional<Event> parse(String fileName) {
     Matcher match = FILE.matcher(fileName);
-    if (!match.matches() || (match.group(3) == null && !"inflight".equals(match.group(4)))) {
+    // A commit's inflight state has no action in its name, and no pending one a completion time.
+    if (!match.matches()
+        || (match.group(3) == null && !"inflight".equals(match.group(4)))
+        || fileName.endsWith(".commit.inflight")
+        || (match.group(2) != null && match.group(4) != null)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -51,12 +55,13 @@ record Event(String time, String completed, String action, State state) {
                 : State.valueOf(match.group(4).toUpperCase(Locale.ROOT))));
   }
 
-  /** The name of this state's file in a version 8 or 9 timeline. */
-  String fileName() {
+  /** The name of this state's file in a table's timeline. */
+  String fileName(TableConfig table) {
     return switch (state) {
       case REQUESTED -> time + "." + action + ".requested";
       case INFLIGHT -> time + (action.equals(COMMIT) ? "" : "." + action) + ".inflight";
-      case COMPLETED -> time + "_" + completed + "." + action;
+      case COMPLETED ->
+          time + (table.storesCompletionTimes() ? "_" + completed : "") + "." + action;
     };
   }
 

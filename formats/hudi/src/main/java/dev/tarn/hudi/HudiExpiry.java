@@ -49,7 +49,10 @@ final class HudiExpiry implements Expiry {
       files = reader.files();
     }
     Cut cut = new Cut(timeline, oldestKept);
-    Set<StoredFile> live = cut.slices(files, true).stream().flatMap(Slice::files).collect(toSet());
+    Set<StoredFile> live =
+        cut.slices(files, current.config().storesCompletionTimes()).stream()
+            .flatMap(Slice::files)
+            .collect(toSet());
     for (StoredFile file : files) {
       if (oldestKept.isPresent() && cut.includes(file.name().instant()) && !live.contains(file)) {
         expired.add(file);

@@ -115,7 +115,12 @@ final class HudiSnapshot implements Snapshot {
     values
         .keySet()
         .removeIf(key -> key.equals(TableConfig.CHECKSUM) && !config.values().containsKey(key));
-    return values.equals(config.values()) && timeline.newestCommit().equals(cut.last());
+    return values.equals(config.values()) && cut.isNewestOf(timeline);
+  }
+
+  @Override
+  public Optional<String> name() {
+    return Optional.of(config.get(TableConfig.NAME));
   }
 
   @Override

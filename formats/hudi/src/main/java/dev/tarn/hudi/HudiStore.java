@@ -9,6 +9,7 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.Expiry;
 import dev.tarn.format.Limitation;
 import dev.tarn.format.Operation;
+import dev.tarn.format.Overview;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableStore;
 import dev.tarn.format.Transaction;
@@ -79,9 +80,12 @@ final class HudiStore implements TableStore {
 
   @Override
   public List<TimelineEntry> timeline() {
-    return table.holdsTable()
-        ? table.reading(() -> Timeline.read(table, TableConfig.read(table)).withArchive().entries())
-        : List.of();
+    return table.holdsTable() ? overview().timelineWithArchive() : List.of();
+  }
+
+  @Override
+  public Overview overview() {
+    return table.reading(() -> new HudiOverview(table));
   }
 
   @Override

@@ -196,14 +196,14 @@ final class HudiTransaction implements Transaction {
           .add(FileName.of(file.location()).group());
     }
     if (action.action().equals(Event.REPLACE_COMMIT)) {
-      return Commits.replacement(name, written, extra, replaced);
+      return Commits.replacement(planned.config(), name, written, extra, replaced);
     }
     if (!replaced.isEmpty()) {
       throw new TarnException(
           ErrorCode.INTERNAL,
           "a Hudi " + name + " cannot remove a file that has no successor. Please report this.");
     }
-    return Commits.body(name, written, extra);
+    return Commits.body(planned.config(), name, written, extra);
   }
 
   @Override

@@ -152,7 +152,7 @@ final class Limitations {
           Blocks.CHANGING_ROWS);
     }
     add(
-        config.is(TableConfig.MERGE_MODE, "CUSTOM")
+        config.mergeRule() == TableConfig.MergeRule.CUSTOM
             || !config.get("hoodie.table.partial.update.mode").isEmpty()
             || config.orderingColumns().size() != definition.eventTime().stream().count(),
         "its own rule for merging rows",
@@ -184,11 +184,12 @@ final class Limitations {
 
   /** Spark keeps the index among its own options, and leaves only the file ids to show it. */
   private boolean hasBucketedFiles() throws IOException {
-    List<String> written = snapshot.schemaCommit().written();
+    List<CommitBody.Written> written = snapshot.schemaCommit().written();
     List<Event> commits = snapshot.cut().commits();
     for (int i = commits.size() - 1; i >= 0 && written.isEmpty(); i--) {
       written = CommitBody.parse(snapshot.cut().timeline().body(commits.get(i))).written();
     }
-    return !written.isEmpty() && written.stream().allMatch(FileName::looksBucketed);
+    return !written.isEmpty()
+        && written.stream().map(CommitBody.Written::group).allMatch(FileName::looksBucketed);
   }
 }

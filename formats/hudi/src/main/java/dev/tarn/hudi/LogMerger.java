@@ -144,6 +144,6 @@ final class LogMerger {
 
   private static StoragePathInfo info(TableFolder table, StoredFile file) {
     return new StoragePathInfo(
-        new StoragePath("file:" + file.in(table).path()), file.bytes(), false, (short) 1, 0, 0);
+        new StoragePath(file.in(table).address()), file.bytes(), false, (short) 1, 0, 0);
   }
 }

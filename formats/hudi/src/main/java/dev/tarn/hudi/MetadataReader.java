@@ -69,9 +69,10 @@ final class MetadataReader implements AutoCloseable {
     return files;
   }
 
-  /** The stored statistics of some columns, by file name. */
-  Map<String, List<HoodieMetadataColumnStats>> stats(Collection<String> columns) {
-    Map<String, List<HoodieMetadataColumnStats>> byFile = new HashMap<>();
+  /** The stored statistics of some columns, by column and then by file name. */
+  Map<String, Map<String, HoodieMetadataColumnStats>> stats(Collection<String> columns) {
+    Map<String, Map<String, HoodieMetadataColumnStats>> byColumn = new HashMap<>();
+    columns.forEach(column -> byColumn.put(column, new HashMap<>()));
     if (metadata != null && config.hasIndex(MetadataTable.COLUMN_STATS)) {
       List<ColumnStatsIndexPrefixRawKey> keys =
           columns.stream().map(ColumnStatsIndexPrefixRawKey::new).toList();
@@ -82,14 +83,16 @@ final class MetadataReader implements AutoCloseable {
         record
             .getData()
             .getColumnStatMetadata()
+            .toJavaOptional()
+            .filter(stats -> stats.getValueCount() != null && stats.getNullCount() != null)
             .ifPresent(
                 stats ->
-                    byFile
-                        .computeIfAbsent(stats.getFileName(), name -> new ArrayList<>())
-                        .add(stats));
+                    byColumn
+                        .computeIfAbsent(stats.getColumnName(), name -> new HashMap<>())
+                        .put(stats.getFileName(), stats));
       }
     }
-    return byFile;
+    return byColumn;
   }
 
   @Override

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.core.Location;
 import dev.tarn.schema.Value;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -89,9 +88,10 @@ final class MetadataTable {
     values.put(TableConfig.META_FIELDS, "false");
     values.put(TableConfig.MERGE_MODE, "CUSTOM");
     values.put("hoodie.record.merge.strategy.id", "00000000-0000-0000-0000-000000000000");
-    values.put("hoodie.compaction.payload.class", "org.apache.hudi.metadata.HoodieMetadataPayload");
+    values.put(TableConfig.PAYLOAD, "org.apache.hudi.metadata.HoodieMetadataPayload");
     MetadataTable created = new MetadataTable(table.metadataTable(), new TableConfig(values));
-    NewTable.lay(created.folder, created.config);
+    NewTable.layFolders(created.folder, created.config);
+    created.config.write(created.folder);
     Map<String, List<HoodieMetadataRecord>> records = new HashMap<>();
     for (String index : data.list(TableConfig.INDEXES)) {
       created.folder.markPartition(index, FIRST_INSTANT);
@@ -180,6 +180,7 @@ final class MetadataTable {
     timeline.publish(
         done,
         Commits.body(
+            config,
             "UPSERT_PREPPED",
             written,
             Map.of(CommitBody.SCHEMA, HoodieMetadataRecord.getClassSchema().toString())));
@@ -233,7 +234,8 @@ final class MetadataTable {
     Location file = folder.root().resolve(index).resolve(log.getFileName());
     HoodieWriteStat stat =
         Commits.stat(
-            new StoredFile(index, FileName.of(file), Files.size(file.toPath())),
+            new StoredFile(
+                index, FileName.of(file), folder.storage().stat(file).orElseThrow().bytes()),
             records.size(),
             Commits.NO_COMMIT);
     stat.setLogFiles(List.of(file.name()));

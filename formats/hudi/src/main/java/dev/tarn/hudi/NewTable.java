@@ -4,22 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
-import dev.tarn.storage.ProcessLock;
+import dev.tarn.storage.Lock;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** A table that is yet to be written. It appears whole, by the renaming of one folder. */
+/** A table that is yet to be written. It appears whole, with its properties file. */
 final class NewTable {
   /** What every table that Tarn makes has. */
   static final Map<String, String> FIXED =
@@ -35,7 +36,7 @@ final class NewTable {
           Map.entry(TableConfig.LAYOUT_VERSION, "2"),
           Map.entry(TableConfig.TIMELINE_PATH, "timeline"),
           Map.entry(TableConfig.HISTORY_PATH, "history"),
-          Map.entry("hoodie.archivelog.folder", "history"));
+          Map.entry(TableConfig.ARCHIVE_FOLDER, "history"));
 
   private final TableFolder table;
   private final TableConfig config;
@@ -98,30 +99,38 @@ final class NewTable {
 
   /** Writes the empty table, unless there is one already. Tells whether this call made it. */
   boolean publish() throws IOException {
-    try (ProcessLock unused =
-        ProcessLock.acquire(table.root().resolve(".tarn/hudi-create.lock"), WriteLock.PATIENCE)) {
+    try (Lock lock =
+        table.storage().lock(table.root().resolve(".tarn/hudi-create.lock"), WriteLock.PATIENCE)) {
       if (table.holdsTable()) {
         return false;
       }
-      TableFolder draft =
-          new TableFolder(table.storage(), table.root().resolve(".tarn/hudi-draft"));
-      try {
-        table.deleteTree(draft.root());
-        lay(draft, config);
-        StatsIndex.of(snapshot.definition()).write(draft, config);
-        writeBucketRules(draft);
-        MetadataTable.create(draft, config);
-        Files.move(
-            draft.meta("").toPath(), table.meta("").toPath(), StandardCopyOption.ATOMIC_MOVE);
-        return true;
-      } finally {
-        table.deleteTree(draft.root());
+      requireNoHistory();
+      // An earlier maker may have died, with another definition.
+      for (String left : List.of("metadata", ".index_defs", ".bucket_index")) {
+        table.storage().deleteTree(table.meta(left));
       }
+      layFolders(table, config);
+      StatsIndex.of(snapshot.definition()).write(table, config);
+      writeBucketRules();
+      MetadataTable.create(table, config);
+      lock.requireHeld();
+      return table.storage().putIfAbsent(table.properties(), config.bytes());
     }
   }
 
-  /** Writes the properties and the folders that Hudi expects. */
-  static void lay(TableFolder table, TableConfig config) throws IOException {
+  private void requireNoHistory() {
+    if (Stream.of("", config.timelinePath())
+        .flatMap(folder -> table.storage().list(table.meta(folder)).stream())
+        .anyMatch(name -> Event.parse(name).isPresent())) {
+      throw new TarnException(
+          ErrorCode.TABLE_DAMAGED,
+          table.root()
+              + " has a Hudi timeline but no hoodie.properties. Restore that file, or choose another folder.");
+    }
+  }
+
+  /** Makes the folders that Hudi expects. */
+  static void layFolders(TableFolder table, TableConfig config) throws IOException {
     for (String folder :
         List.of(
             config.historyPath(),
@@ -129,13 +138,12 @@ final class NewTable {
             ".schema",
             ".aux/.bootstrap/.fileids",
             ".aux/.bootstrap/.partitions")) {
-      Files.createDirectories(table.meta(folder).toPath());
+      table.storage().makeFolder(table.meta(folder));
     }
-    config.write(table);
   }
 
   /** Spark takes the counts by partition from this file, not from the properties. */
-  private void writeBucketRules(TableFolder draft) throws IOException {
+  private void writeBucketRules() throws IOException {
     String rules = config.get(TableConfig.BUCKET_RULES);
     if (!rules.isEmpty()) {
       String first = "00000000000000";
@@ -147,10 +155,10 @@ final class NewTable {
               .put("rule", "regex")
               .put("version", 1)
               .put("instant", first);
-      draft
+      table
           .storage()
           .put(
-              draft.meta(HudiBuckets.RULES_FOLDER).resolve(first + ".hashing_config"),
+              table.meta(HudiBuckets.RULES_FOLDER).resolve(first + ".hashing_config"),
               json.toString().getBytes(UTF_8));
     }
   }

@@ -3,7 +3,6 @@ package dev.tarn.hudi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.core.Location;
@@ -13,12 +12,12 @@ import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -108,11 +107,9 @@ record StatsIndex(List<String> columns, boolean typed) {
     table.storage().put(file(table, config), root.toString().getBytes(UTF_8));
   }
 
-  private static ObjectNode definitions(TableFolder table, TableConfig config) throws IOException {
-    Location file = file(table, config);
-    return table.storage().exists(file)
-            && new ObjectMapper().readTree(Files.readAllBytes(file.toPath()))
-                instanceof ObjectNode root
+  static ObjectNode definitions(TableFolder table, TableConfig config) throws IOException {
+    Optional<byte[]> text = table.read(file(table, config));
+    return text.isPresent() && Json.MAPPER.readTree(text.get()) instanceof ObjectNode root
         ? root
         : JsonNodeFactory.instance.objectNode();
   }

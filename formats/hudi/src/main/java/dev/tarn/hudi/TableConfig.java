@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.zip.CRC32;
 
@@ -41,6 +41,8 @@ record TableConfig(Map<String, String> values) {
   static final String LAYOUT_VERSION = "hoodie.timeline.layout.version";
   static final String TIMELINE_PATH = "hoodie.timeline.path";
   static final String HISTORY_PATH = "hoodie.timeline.history.path";
+  static final String ARCHIVE_FOLDER = "hoodie.archivelog.folder";
+  static final String PAYLOAD = "hoodie.compaction.payload.class";
   static final String INDEXES = "hoodie.table.metadata.partitions";
   static final String INDEXES_INFLIGHT = "hoodie.table.metadata.partitions.inflight";
   static final String INDEX_DEFINITIONS = "hoodie.table.index.defs.path";
@@ -60,53 +62,89 @@ record TableConfig(Map<String, String> values) {
   static final String MERGE_ON_READ = "MERGE_ON_READ";
   static final String COPY_ON_WRITE = "COPY_ON_WRITE";
 
+  /** Which of two rows with one key stays. */
+  enum MergeRule {
+    LAST_WRITTEN,
+    ORDERING_COLUMNS,
+    CUSTOM
+  }
+
   TableConfig {
     values = Map.copyOf(values);
   }
 
   /** Hudi updates the file by way of a backup, which is the whole one while it exists. */
   static TableConfig read(TableFolder table) throws IOException {
-    if (!table.holdsTable()) {
+    Optional<TableConfig> main = load(table, table.properties());
+    if (main.filter(TableConfig::looksWhole).isPresent()) {
+      return main.get();
+    }
+    Optional<TableConfig> backup = load(table, table.propertiesBackup());
+    if (backup.filter(TableConfig::isSound).isPresent()) {
+      return backup.get();
+    }
+    // An update may have ended between the two reads.
+    main = load(table, table.properties());
+    if (main.isEmpty() && backup.isEmpty()) {
       throw new TarnException(
           ErrorCode.TABLE_NOT_FOUND,
           "there is no Hudi table at " + table.root() + ". Check the path.");
     }
-    TableConfig config =
-        table.storage().exists(table.properties())
-            ? load(table.properties())
-            : new TableConfig(Map.of());
-    return config.values.containsKey(NAME) || !table.storage().exists(table.propertiesBackup())
-        ? config.requireWhole()
-        : load(table.propertiesBackup()).requireWhole();
+    return main.filter(TableConfig::isSound)
+        .orElseThrow(
+            () ->
+                new TarnException(
+                    ErrorCode.TABLE_DAMAGED,
+                    table.properties()
+                        + " lacks the table's name or fails its checksum, and has no sound backup. Restore the file."));
   }
 
-  private static TableConfig load(Location file) throws IOException {
+  private static Optional<TableConfig> load(TableFolder table, Location file) throws IOException {
+    Optional<byte[]> text = table.read(file);
+    if (text.isEmpty()) {
+      return Optional.empty();
+    }
     Properties properties = new Properties();
-    try (InputStream in = Files.newInputStream(file.toPath())) {
-      properties.load(in);
+    try {
+      properties.load(new ByteArrayInputStream(text.get()));
+    } catch (IllegalArgumentException e) {
+      // It was cut inside an escape.
+      properties.clear();
     }
     Map<String, String> values = new HashMap<>();
     properties.forEach((key, value) -> values.put((String) key, (String) value));
-    return new TableConfig(values);
+    return Optional.of(new TableConfig(values));
   }
 
-  private TableConfig requireWhole() throws IOException {
-    if (!values.containsKey(NAME)) {
-      throw new IOException("hoodie.properties has no " + NAME);
-    }
-    return this;
+  private boolean isSound() {
+    return values.containsKey(NAME) && (!values.containsKey(CHECKSUM) || is(CHECKSUM, checksum()));
+  }
+
+  /** The checksum covers only the names, so a file that was cut short may pass it. */
+  private boolean looksWhole() {
+    return isSound()
+        && values.keySet().containsAll(List.of(TYPE, VERSION, LAYOUT_VERSION))
+        && (values.containsKey(CHECKSUM) || get(VERSION).matches("[0-3]"));
+  }
+
+  private String checksum() {
+    CRC32 checksum = new CRC32();
+    checksum.update((get(DATABASE) + "." + get(NAME)).getBytes(UTF_8));
+    return Long.toString(checksum.getValue());
   }
 
   /** Replaces the file in one step, where the library would delete it first. */
   void write(TableFolder table) throws IOException {
-    CRC32 checksum = new CRC32();
-    checksum.update((get(DATABASE) + "." + get(NAME)).getBytes(UTF_8));
+    table.storage().put(table.properties(), bytes());
+  }
+
+  byte[] bytes() throws IOException {
     Properties properties = new Properties();
     properties.putAll(values);
-    properties.put(CHECKSUM, Long.toString(checksum.getValue()));
+    properties.put(CHECKSUM, checksum());
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     properties.store(bytes, null);
-    table.storage().put(table.properties(), bytes.toByteArray());
+    return bytes.toByteArray();
   }
 
   /** Empty when the property is not set. */
@@ -138,7 +176,9 @@ record TableConfig(Map<String, String> values) {
   }
 
   String historyPath() {
-    return timelinePath() + "/" + values.getOrDefault(HISTORY_PATH, "history");
+    return storesCompletionTimes()
+        ? timelinePath() + "/" + values.getOrDefault(HISTORY_PATH, "history")
+        : values.getOrDefault(ARCHIVE_FOLDER, "archived");
   }
 
   ZoneId zone() {
@@ -162,8 +202,19 @@ record TableConfig(Map<String, String> values) {
     return list(PARTITION_FIELDS).stream().map(field -> field.split(":")[0]).toList();
   }
 
+  /** How two rows with one key are merged. Before version 8 a payload class stands for the rule. */
+  MergeRule mergeRule() {
+    String rule = get(MERGE_MODE).isEmpty() ? get(PAYLOAD) : get(MERGE_MODE);
+    return switch (rule.replace("org.apache.hudi.common.model.", "")) {
+      case "COMMIT_TIME_ORDERING", "OverwriteWithLatestAvroPayload" -> MergeRule.LAST_WRITTEN;
+      case "", "EVENT_TIME_ORDERING", "DefaultHoodieRecordPayload", "EventTimeAvroPayload" ->
+          MergeRule.ORDERING_COLUMNS;
+      default -> MergeRule.CUSTOM;
+    };
+  }
+
   List<String> orderingColumns() {
-    if (is(MERGE_MODE, "COMMIT_TIME_ORDERING")) {
+    if (mergeRule() == MergeRule.LAST_WRITTEN) {
       return List.of();
     }
     return list(

@@ -7,10 +7,8 @@ import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
@@ -48,7 +46,7 @@ record TableFolder(Storage storage, Location root) {
 
   /** A file's path below the table. */
   String relative(Location file) {
-    return root.toPath().relativize(file.toPath()).toString();
+    return root.relativize(file);
   }
 
   /** The path of a file's folder below the table; empty at the top. */
@@ -67,19 +65,18 @@ record TableFolder(Storage storage, Location root) {
     }
   }
 
-  void deleteTree(Location folder) throws IOException {
-    if (storage.exists(folder)) {
-      try (Stream<Path> paths = Files.walk(folder.toPath())) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.deleteIfExists(path);
-        }
-      }
+  /** A whole file, if it is there. */
+  Optional<byte[]> read(Location file) throws IOException {
+    try {
+      return Optional.of(storage.read(file));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
     }
   }
 
   /** The table's address for the library, which would take a colon in a bare path for a scheme. */
   String address() {
-    return "file:" + root.path();
+    return root.address();
   }
 
   StorageConfiguration<?> libraryStorage() {

@@ -6,34 +6,33 @@ import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry;
 import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.core.Version;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.apache.hudi.common.table.timeline.HoodieArchivedTimeline.LoadMode;
-import org.apache.hudi.common.table.timeline.versioning.v2.ArchivedTimelineLoaderV2;
 
 /** A table's actions as one listing found them, each in its furthest state. */
 final class Timeline {
   private static final DateTimeFormatter INSTANT = DateTimeFormatter.ofPattern("uuuuMMddHHmmssSSS");
   private static final int INSTANT_DIGITS = 17;
+  private static final int SECONDS_DIGITS = 14;
 
   private final TableFolder table;
   private final TableConfig config;
   private final Map<Event, String> fileNames;
   private final Map<Event, byte[]> archived;
   private final List<Event> events;
+  private final List<Event> commits;
 
   private Timeline(
       TableFolder table,
@@ -53,6 +52,7 @@ final class Timeline {
                     event,
                     (a, b) -> a.state().compareTo(b.state()) >= 0 ? a : b));
     this.events = furthest.values().stream().sorted(Event.BY_COMPLETION).toList();
+    this.commits = events.stream().filter(event -> event.isWrite() && event.isCompleted()).toList();
   }
 
   /** The timeline of a table that is not on the disk yet. */
@@ -62,42 +62,42 @@ final class Timeline {
 
   /** Reads the active part, which leaves out what has been archived. */
   static Timeline read(TableFolder table, TableConfig config) {
-    Location folder = table.meta(config.timelinePath());
-    // One listing can miss a commit and still see a later one.
-    List<String> names = table.storage().list(folder);
-    for (List<String> earlier = List.of(); !names.equals(earlier); ) {
+    // One listing can miss a commit and still see a later one, which is no version of the table.
+    Map<Event, String> names = list(table, config);
+    for (Map<Event, String> earlier = Map.of(); !names.equals(earlier); ) {
       earlier = names;
-      names = table.storage().list(folder);
+      names = list(table, config);
     }
-    Map<Event, String> fileNames = new HashMap<>();
-    for (String name : names) {
-      Event.parse(name).ifPresent(event -> fileNames.put(event, name));
-    }
-    return new Timeline(table, config, fileNames, Map.of());
+    return new Timeline(table, config, names, Map.of());
   }
 
-  /** This timeline with its archived part, which Tarn reads from version 8 on. */
+  /** The active part as a single listing shows it: enough to report on, but not to read rows by. */
+  static Timeline glance(TableFolder table, TableConfig config) {
+    return new Timeline(table, config, list(table, config), Map.of());
+  }
+
+  private static Map<Event, String> list(TableFolder table, TableConfig config) {
+    Map<Event, String> names = new HashMap<>();
+    for (Storage.Entry entry : table.storage().entries(table.meta(config.timelinePath()))) {
+      String name = entry.location().name();
+      if (!entry.folder()) {
+        Event.parse(name).ifPresent(event -> names.put(event, name));
+      }
+    }
+    return names;
+  }
+
+  /** This timeline with its archived part. */
   Timeline withArchive() {
-    if (!archived.isEmpty()
-        || !config.storesCompletionTimes()
-        || table.storage().list(table.meta(config.historyPath())).isEmpty()) {
+    return archived.isEmpty() ? plusArchive(Archive.Detail.BODIES) : this;
+  }
+
+  private Timeline plusArchive(Archive.Detail detail) {
+    if (table.storage().list(table.meta(config.historyPath())).isEmpty()) {
       return this;
     }
-    Map<Event, byte[]> found = new ConcurrentHashMap<>();
-    new ArchivedTimelineLoaderV2()
-        .loadInstants(
-            table.metaClient(),
-            null,
-            LoadMode.METADATA,
-            row -> true,
-            (time, row) ->
-                found.put(
-                    Event.requested(time, row.get("action").toString())
-                        .completedAt(row.get("completionTime").toString()),
-                    row.get("metadata") instanceof ByteBuffer body
-                        ? StoredValues.bytes(body)
-                        : new byte[0]));
-    return new Timeline(table, config, fileNames, found);
+    return new Timeline(
+        table, config, fileNames, table.reading(() -> Archive.read(table, config, detail)));
   }
 
   /** In the order of completion; a pending action stands where it was requested. */
@@ -107,7 +107,7 @@ final class Timeline {
 
   /** The completed writes, in the order of completion. */
   List<Event> commits() {
-    return events.stream().filter(event -> event.isWrite() && event.isCompleted()).toList();
+    return commits;
   }
 
   Optional<Event> newestCommit() {
@@ -130,7 +130,7 @@ final class Timeline {
   Location locate(Event event) {
     return table
         .meta(config.timelinePath())
-        .resolve(fileNames.getOrDefault(event, event.fileName()));
+        .resolve(fileNames.getOrDefault(event, event.fileName(config)));
   }
 
   byte[] body(Event event) throws IOException {
@@ -139,7 +139,7 @@ final class Timeline {
       return body;
     }
     try {
-      return Files.readAllBytes(locate(event).toPath());
+      return table.storage().read(locate(event));
     } catch (NoSuchFileException e) {
       body = withArchive().archived.get(event);
       if (body == null) {
@@ -193,6 +193,10 @@ final class Timeline {
     return dateTime(event.completed()).atZone(config.zone()).toInstant();
   }
 
+  List<TimelineEntry> entriesWithArchive() {
+    return plusArchive(Archive.Detail.TIMES).entries();
+  }
+
   List<TimelineEntry> entries() {
     return events.stream()
         .map(
@@ -206,10 +210,15 @@ final class Timeline {
         .toList();
   }
 
-  /** Old releases wrote whole seconds, and a table's first instant may be a row of zeros. */
+  /** Old releases wrote whole seconds, and some instants, such as a row of zeros, are no dates. */
   private static LocalDateTime dateTime(String time) {
-    return time.startsWith("0")
-        ? LocalDate.EPOCH.atStartOfDay()
-        : LocalDateTime.parse((time + "999").substring(0, INSTANT_DIGITS), INSTANT);
+    try {
+      if (!time.startsWith("0") && time.length() >= SECONDS_DIGITS) {
+        return LocalDateTime.parse((time + "999").substring(0, INSTANT_DIGITS), INSTANT);
+      }
+    } catch (DateTimeParseException e) {
+      // Hudi takes any digits for an instant.
+    }
+    return LocalDate.EPOCH.atStartOfDay();
   }
 }

@@ -98,15 +98,26 @@ class RecoveryTest {
 
   @Test
   void aHalfMadeTableIsNoTable() throws Exception {
-    Files.createDirectories(folder.resolve(".tarn/hudi-draft/.hoodie/metadata/files"));
-    Files.writeString(
-        folder.resolve(".tarn/hudi-draft/.hoodie/hoodie.properties"), "hoodie.table.na");
+    TestTable dead = new TestTable(folder, TestTable.PARTITIONED);
+    dead.store.alter(dead.store.current(), dead.store.current().definition());
+    Files.delete(dead.folder.properties().toPath());
     TestTable table = new TestTable(folder, TestTable.PLAIN);
     assertThat(TestTable.FORMAT.holdsTable(table.location)).isFalse();
 
     table.append(1);
 
     assertThat(new HudiItself(table).ids()).containsExactly(1L);
+  }
+
+  @Test
+  void aTimelineThatLostItsPropertiesIsNotWrittenOver() throws Exception {
+    TestTable table = new TestTable(folder, TestTable.PLAIN);
+    table.append(1);
+    Files.delete(table.folder.properties().toPath());
+
+    assertThatThrownBy(() -> new TestTable(folder, TestTable.KEYED).append(2))
+        .hasMessageContaining("no hoodie.properties");
+    assertThat(table.folder.metadataTable().holdsTable()).isTrue();
   }
 
   @Test

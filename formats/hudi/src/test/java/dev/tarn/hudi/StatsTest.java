@@ -191,9 +191,9 @@ class StatsTest {
     ColumnStats touchesZero = new ColumnStats(new Value.Real(0), new Value.Real(5), 0L, null);
     ColumnStats clear = new ColumnStats(new Value.Real(1), new Value.Real(5), 0L, null);
 
-    assertThat(LiveFiles.trusted(touchesZero, 3, DataType.Primitive.DOUBLE, false))
+    assertThat(StoredStats.trusted(touchesZero, 3, DataType.Primitive.DOUBLE, false))
         .isEqualTo(new ColumnStats(null, null, 0L, null));
-    assertThat(LiveFiles.trusted(clear, 3, DataType.Primitive.DOUBLE, false))
+    assertThat(StoredStats.trusted(clear, 3, DataType.Primitive.DOUBLE, false))
         .isEqualTo(between(new Value.Real(1), new Value.Real(5)));
   }
 }

@@ -1,0 +1,76 @@
+package dev.tarn.hudi;
+
+import dev.tarn.storage.ParquetFiles;
+import java.io.IOException;
+import java.util.Collection;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.schema.MessageType;
+
+/** Reads a Parquet file's footer, or a few of its top-level columns. */
+final class ParquetColumns implements AutoCloseable {
+  /** Takes one row. */
+  interface Visitor {
+    void accept(Group row) throws IOException;
+  }
+
+  private final ParquetFileReader reader;
+
+  ParquetColumns(TableFolder table, StoredFile file) throws IOException {
+    this(ParquetFiles.input(table.storage(), file.in(table), file.bytes()));
+  }
+
+  ParquetColumns(InputFile file) throws IOException {
+    this.reader =
+        ParquetFileReader.open(
+            file, ParquetReadOptions.builder(new PlainParquetConfiguration()).build());
+  }
+
+  ParquetMetadata footer() {
+    return reader.getFooter();
+  }
+
+  long rows() {
+    return reader.getRecordCount();
+  }
+
+  /** Visits the rows, once. Columns that the file lacks are left out of them. */
+  void forEach(Collection<String> columns, Visitor visitor) throws IOException {
+    MessageType stored = reader.getFileMetaData().getSchema();
+    MessageType wanted =
+        new MessageType(
+            stored.getName(),
+            stored.getFields().stream()
+                .filter(field -> columns.contains(field.getName()))
+                .toList());
+    reader.setRequestedSchema(wanted);
+    MessageColumnIO layout = new ColumnIOFactory().getColumnIO(wanted, stored);
+    for (PageReadStore pages = reader.readNextRowGroup();
+        pages != null;
+        pages = reader.readNextRowGroup()) {
+      RecordReader<Group> rows = layout.getRecordReader(pages, new GroupRecordConverter(wanted));
+      for (long left = pages.getRowCount(); left > 0; left--) {
+        visitor.accept(rows.read());
+      }
+    }
+  }
+
+  /** Whether a row has a value in a column. */
+  static boolean has(Group row, String column) {
+    return row.getType().containsField(column) && row.getFieldRepetitionCount(column) > 0;
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
+  }
+}
