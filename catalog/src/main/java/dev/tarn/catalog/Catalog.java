@@ -1,7 +1,10 @@
 package dev.tarn.catalog;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Format;
 import dev.tarn.core.TarnException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -28,6 +31,15 @@ public interface Catalog extends AutoCloseable {
   /** The last part of the name of each child. */
   default List<String> names(Name parent, Page page) {
     return list(parent, page).stream().map(entry -> entry.name().last()).toList();
+  }
+
+  /** The last part of the name of each table of one format. */
+  default List<String> tableNames(Name schema, Format format, Page page) {
+    return list(schema, new Page(page.after(), Integer.MAX_VALUE)).stream()
+        .filter(entry -> entry.table().format() == format)
+        .limit(page.limit())
+        .map(entry -> entry.name().last())
+        .toList();
   }
 
   /** Leaves the parent's version as it is. */
@@ -60,6 +72,16 @@ public interface Catalog extends AutoCloseable {
    * @return the tables afterwards, in the order given
    */
   List<Entry> commit(List<PointerSwap> swaps);
+
+  /** Makes tables in the same transaction; they follow the others in the result. */
+  default List<Entry> commit(List<PointerSwap> swaps, Map<Name, Content> newTables) {
+    if (!newTables.isEmpty()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "this catalog cannot make tables as part of a commit. Make them first.");
+    }
+    return commit(swaps);
+  }
 
   /**
    * The events after a cursor, oldest first; 0 starts at the oldest that is kept. One that commits

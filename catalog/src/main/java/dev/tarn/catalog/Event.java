@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param name as the writer saw it, after the change. The rename of a parent is one event, so
  *     follow ids, and not names, to rebuild the tree.
  * @param revision after the change; for a drop, the last one that the entry had
- * @param parentId of the entry above; 0 for a metalake
+ * @param parentId of the entry above; the root, above the metalakes, has 1
  * @param formerName present when the change was a rename
  */
 public record Event(
