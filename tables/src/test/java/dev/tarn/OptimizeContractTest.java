@@ -22,7 +22,9 @@ import dev.tarn.schema.DataType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 class OptimizeContractTest extends Lake {
   /** A skewed number, a timestamp within one minute, and texts with a long common start. */
@@ -58,6 +60,32 @@ class OptimizeContractTest extends Lake {
     assertThat(optimize().rewrittenBytes()).isLessThan(FileSizes.bytes(files) / 10);
     assertThat(optimize().rewrittenFiles()).isZero();
     assertRows(clicks(0, 131_300));
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "tarn.long", matches = "true", disabledReason = "takes minutes")
+  void aHundredSmallAppendsRewriteLittleAndKeepTheLayout() {
+    int start = 130_000;
+    int step = start / 100;
+    make(
+        clustered(Format.ICEBERG, "spend", "ts", "url").targetFileSize(SMALL_FILES),
+        clicks(0, start));
+    long rewritten = 0;
+    for (int round = 0; round < 100; round++) {
+      append(clicks(start + round * step, start + (round + 1) * step));
+      rewritten += optimize().rewrittenBytes();
+    }
+    assertRows(clicks(0, 2 * start));
+    double times = rewritten / (double) FileSizes.bytes(files());
+    List<String> columns = List.of("spend", "ts", "url");
+    List<Double> kept = columns.stream().map(this::share).toList();
+    rewriteAll();
+    List<Double> ratios =
+        IntStream.range(0, 3).mapToObj(i -> kept.get(i) / share(columns.get(i))).toList();
+    System.out.println(
+        "each byte rewritten " + times + " times; rows read against a full rewrite: " + ratios);
+    assertThat(times).isLessThanOrEqualTo(6);
+    assertThat(ratios).allSatisfy(ratio -> assertThat(ratio).isLessThanOrEqualTo(1.5));
   }
 
   /** The mean share of rows that the stored statistics leave to read for a value of some row. */
