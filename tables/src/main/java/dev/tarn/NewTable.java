@@ -99,7 +99,7 @@ final class NewTable {
     List<String> names = storage.list(location);
     boolean foreign =
         !names.contains(Writers.FOLDER) && names.stream().anyMatch(name -> !name.startsWith("."));
-    if (foreign || Files.isRegularFile(location.toPath())) {
+    if (foreign || storage.stat(location).filter(entry -> !entry.folder()).isPresent()) {
       throw new TarnException(
           ErrorCode.INVALID_USAGE,
           location

@@ -1,4 +1,5 @@
 package dev.tarn;
+import dev.tarn.core.ByteSize;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -98,7 +99,7 @@ final class Optimizer {
         new Pruner(schema).matching(filter, snapshot.files()).stream().filter(considered).toList();
     FileSizes sizes = RewritePlanner.sizes(snapshot, options.targetFileSize);
     RewritePlanner planner =
-        new RewritePlanner(database, snapshot, ordering, sizes, options.commitSize);
+        new RewritePlanner(database, snapshot, ordering, sizes, commitSize(files));
     List<Group> groups = all ? planner.everything(files) : planner.needed(files);
     Set<Partition> unsettled = new HashSet<>();
     for (List<Group> batch : planner.commits(groups)) {
@@ -125,6 +126,14 @@ final class Optimizer {
           .forEach(unsettled::add);
     }
     return unsettled;
+  }
+
+  /** Remote files that do not fit the scratch space together are rewritten in parts that do. */
+  private Optional<ByteSize> commitSize(List<DataFile> files) {
+    long room = database.scratchLimit().bytes();
+    return options.commitSize.isPresent() || table.location().isLocal() || FileSizes.bytes(files) <= room
+        ? options.commitSize
+        : Optional.of(new ByteSize(room / 2));
   }
 
   private List<DataFile> rewrite(

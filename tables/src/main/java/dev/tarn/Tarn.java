@@ -1,4 +1,5 @@
 package dev.tarn;
+import java.util.Optional;
 
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
@@ -65,18 +66,24 @@ public final class Tarn {
   /** Bounds the memory of each operation's engine; more rows than fit spill to disk. */
   public Tarn withMemoryLimit(ByteSize limit) {
     return new Tarn(
-        new Resources(resources.scratch(), limit, resources.threads()), listener, storage);
+        new Resources(resources.scratch(), limit, resources.threads(), resources.scratchLimit()), listener, storage);
   }
 
   public Tarn withThreads(int threads) {
     return new Tarn(
-        new Resources(resources.scratch(), resources.memoryLimit(), threads), listener, storage);
+        new Resources(resources.scratch(), resources.memoryLimit(), threads, resources.scratchLimit()), listener, storage);
+  }
+
+  /** Bounds the local copies of remote files; by default to half of the free scratch disk. */
+  public Tarn withScratchLimit(ByteSize limit) {
+    return new Tarn(
+        new Resources(resources.scratch(), resources.memoryLimit(), resources.threads(), Optional.of(limit)), listener, storage);
   }
 
   /** Keeps state and scratch space under another folder. */
   public Tarn withHome(Path home) {
     return new Tarn(
-        new Resources(home.resolve("scratch"), resources.memoryLimit(), resources.threads()),
+        new Resources(home.resolve("scratch"), resources.memoryLimit(), resources.threads(), resources.scratchLimit()),
         listener,
         storage);
   }
@@ -151,7 +158,7 @@ public final class Tarn {
   }
 
   Database newDatabase() {
-    return new Database(resources, listener);
+    return new Database(resources, listener, storage);
   }
 
   <T> T withDatabase(String doing, Function<Database, T> work) {

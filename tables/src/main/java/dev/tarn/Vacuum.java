@@ -9,6 +9,8 @@ import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.Expiry;
 import dev.tarn.format.TableFormat;
 import dev.tarn.storage.Storage;
+import dev.tarn.engine.sql.Parallel;
+import dev.tarn.engine.sql.Transfers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -73,7 +75,10 @@ final class Vacuum {
               VacuumResult dead = dead(expiry, cutoff);
               CommitOutcome outcome = expiry.commit();
               if (outcome instanceof CommitOutcome.Landed) {
-                dead.files().forEach(storage::delete);
+                Parallel.map(dead.files(), table.location().isLocal() ? 1 : Transfers.THREADS, file -> {
+                      storage.delete(file);
+                      return file;
+                    });
                 result.set(dead);
               }
               return outcome instanceof CommitOutcome.LostRace
@@ -120,9 +125,9 @@ final class Vacuum {
   }
 
   private boolean isInAnotherTable(Location file, Map<Location, Boolean> known) {
-    for (Location folder = file.resolve("..");
+    for (Location folder = file.parent();
         !folder.equals(table.location());
-        folder = folder.resolve("..")) {
+        folder = folder.parent()) {
       if (known.computeIfAbsent(
           folder,
           each ->

@@ -1,7 +1,8 @@
 package dev.tarn;
 
 import dev.tarn.core.Location;
-import dev.tarn.storage.ProcessLock;
+import dev.tarn.storage.Lock;
+import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,20 +25,28 @@ final class Writers {
   private final Location folder;
 
   /** A running writer's entry. */
-  static final class Lease implements AutoCloseable {
+  final class Lease implements AutoCloseable {
     private final Location file;
-    private final ProcessLock lock;
+    private final Lock lock;
 
     private Lease(Location file) {
       this.file = file;
-      this.lock = ProcessLock.acquire(file, PATIENCE);
+      this.lock = storage.lock(file, PATIENCE);
+    }
+
+    /** Fails if vacuum may have taken this writer for dead, and deleted its files. */
+    void requireHeld() {
+      lock.requireHeld();
     }
 
     @Override
     public void close() {
       lock.close();
-      // A leftover is swept by vacuum; an error here would hide how the write ended.
-      boolean unused = file.toPath().toFile().delete();
+      try {
+        storage.delete(file);
+      } catch (TarnException e) {
+        // A leftover is swept by vacuum; an error here would hide how the write ended.
+      }
     }
   }
 
@@ -57,7 +66,7 @@ final class Writers {
   }
 
   private <T> T holding(String name, Supplier<T> work) {
-    ProcessLock lock = ProcessLock.acquire(folder.resolve(name), PATIENCE);
+    Lock lock = storage.lock(folder.resolve(name), PATIENCE);
     try (lock) {
       return work.get();
     }
@@ -77,19 +86,18 @@ final class Writers {
   /** When the oldest running writer began. Call it in turn. */
   Optional<Instant> oldestRunning() {
     List<Instant> starts = new ArrayList<>();
-    for (String name : storage.list(folder.resolve("writers"))) {
-      Location file = folder.resolve("writers/" + name);
-      if (name.matches("\\d{1,18}-.*")) {
-        ProcessLock.tryAcquire(file)
-            .ifPresentOrElse(
-                abandoned -> {
-                  abandoned.close();
-                  storage.delete(file);
-                },
-                () ->
-                    starts.add(
-                        Instant.ofEpochMilli(
-                            Long.parseLong(name.substring(0, name.indexOf('-'))))));
+    for (Storage.Entry entry : storage.entries(folder.resolve("writers"))) {
+      Location file = entry.location();
+      if (file.name().matches("\\d{1,18}-.*")) {
+        Optional<Lock> abandoned = storage.tryLock(file);
+        if (abandoned.isPresent()) {
+          abandoned.get().close();
+          storage.delete(file);
+        } else {
+          // Files are dated by the store's clock, and commits by the writer's.
+          starts.add(entry.modified());
+          starts.add(Instant.ofEpochMilli(Long.parseLong(file.name().split("-", 2)[0])));
+        }
       }
     }
     return starts.stream().min(Comparator.naturalOrder());

@@ -17,8 +17,15 @@ final class EngineFlags {
   @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
   @Nullable Integer threads;
 
+  @Option(
+      names = "--scratch-limit",
+      paramLabel = "SIZE",
+      description = "The disk space for copies of remote files. Default: half of what is free.")
+  @Nullable ByteSize scratchLimit;
+
   Tarn applyTo(Tarn tarn) {
     Tarn limited = memoryLimit == null ? tarn : tarn.withMemoryLimit(memoryLimit);
+    limited = scratchLimit == null ? limited : limited.withScratchLimit(scratchLimit);
     return threads == null ? limited : limited.withThreads(threads);
   }
 }

@@ -125,6 +125,6 @@ final class LocalStore implements Store {
 
   @Override
   public void makeFolder(Location folder) throws IOException {
-    Files.createDirectories(folder.toPath());
+    Publication.makeFolder(folder.toPath());
   }
 }

@@ -29,14 +29,7 @@ final class Publication extends OutputStream {
     this.target = target;
     this.mode = mode;
     Path folder = makeFolder(requireNonNull(target.getParent()));
-    // The JDK's random UUIDs would start the security providers, which takes tens of milliseconds.
-    this.draft =
-        folder.resolve(
-            ".tarn-"
-                + Long.toHexString(ThreadLocalRandom.current().nextLong())
-                + "-"
-                + ProcessHandle.current().pid()
-                + ".tmp");
+    this.draft = folder.resolve(Storage.draftName());
     this.channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
   }
 

@@ -53,6 +53,16 @@ public final class Storage {
     this.store = store;
   }
 
+  /** A new name for a file that is not published yet. Readers skip it, and vacuum sweeps it. */
+  public static String draftName() {
+    // The JDK's random UUIDs would start the security providers, which takes tens of milliseconds.
+    return ".tarn-"
+        + Long.toHexString(ThreadLocalRandom.current().nextLong())
+        + "-"
+        + ProcessHandle.current().pid()
+        + ".tmp";
+  }
+
   public Store store() {
     return store;
   }

@@ -167,7 +167,7 @@ final class WebHdfsStore implements Store {
       return requests.send(
           "PUT",
           file,
-          () -> create(file.parent().resolve(".tarn-" + UUID.randomUUID() + ".tmp"), body));
+          () -> create(file.parent().resolve(Storage.draftName()), body));
     } catch (StoreFault fault) {
       // Whatever became of the draft, the file itself was not written.
       throw fault.as(StoreFault.Kind.REFUSED);

@@ -1,4 +1,5 @@
 package dev.tarn.engine.input;
+import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -30,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Finds the files that inputs stand for, and tells their formats. */
 final class InputFiles {
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+  static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
   private static final Pattern JSON_START = Pattern.compile("\uFEFF?\\s*+(\\[\\s*+)?\\{\\s*+[\"}]");
   private static final Pattern OTHER_FORMAT =
       Pattern.compile(
@@ -41,6 +42,11 @@ final class InputFiles {
   private final Database database;
   private final ReadOptions options;
   private final List<InputFile> found = new ArrayList<>();
+  private final List<Chosen> chosen = new ArrayList<>();
+  private Function<Path, String> names = Path::toString;
+
+  /** A file of the input that is being resolved. */
+  private record Chosen(Path path, Map<String, Node> folders) {}
 
   InputFiles(Database database, ReadOptions options) {
     this.database = database;
@@ -67,8 +73,23 @@ final class InputFiles {
   }
 
   private void find(String text) throws IOException {
-    Path absolute = Location.parse(text).toPath();
-    Path path = text.startsWith("file:/") ? absolute : Path.of(text);
+    Location location = Location.parse(text);
+    chosen.clear();
+    if (location.isLocal()) {
+      names = Path::toString;
+      Path path = text.startsWith("file:/") ? location.toPath() : Path.of(text);
+      choose(text, path.isAbsolute() ? path.getRoot() : Path.of(""), path);
+    } else {
+      Mirror mirror = new Mirror(database, location);
+      names = mirror::nameOf;
+      choose(text, mirror.folder(), Path.of(location.key()));
+      mirror.fetch(chosen.stream().map(Chosen::path).toList());
+    }
+    chosen.forEach(file -> found.add(identify(names.apply(file.path()), file.path(), file.folders())));
+  }
+
+  private void choose(String text, Path base, Path given) throws IOException {
+    Path path = base.resolve(given);
     int before = found.size();
     String problem = "there is no such file or folder. Check the path.";
     if (Files.isDirectory(path) && !text.isEmpty()) {
@@ -81,14 +102,13 @@ final class InputFiles {
       try (InputStream pipe = Files.newInputStream(path)) {
         spool(text, pipe);
       }
-    } else if (WILDCARD.matcher(text).find()) {
+    } else if (WILDCARD.matcher(given.toString()).find()) {
       int fixed = 0;
-      while (!WILDCARD.matcher(path.getName(fixed).toString()).find()) {
+      while (!WILDCARD.matcher(given.getName(fixed).toString()).find()) {
         fixed++;
       }
-      Path base = path.isAbsolute() ? path.getRoot() : Path.of("");
       List<String> parts = new ArrayList<>();
-      path.forEach(part -> parts.add(part.toString()));
+      given.forEach(part -> parts.add(part.toString()));
       try {
         match(
             base.resolve(String.join("/", parts.subList(0, fixed))),
@@ -104,7 +124,7 @@ final class InputFiles {
       }
       problem = "no file matches this pattern. Check the path.";
     }
-    if (found.size() == before) {
+    if (found.size() == before && chosen.isEmpty()) {
       throw Place.of(text).invalid(problem);
     }
   }
@@ -139,7 +159,7 @@ final class InputFiles {
 
   private void add(Path path, Map<String, Node> folders) throws IOException {
     if (!Files.isDirectory(path)) {
-      found.add(identify(path.toString(), path, folders));
+      chosen.add(new Chosen(path, folders));
       return;
     }
     refuseTable(path);
@@ -162,7 +182,7 @@ final class InputFiles {
     if (underscored && !name.matches("_(SUCCESS|(common_)?metadata|(started|committed)_.*)")) {
       database
           .listener()
-          .notice("skipped " + entry + ", as its name starts with _. Name it to load it.");
+          .notice("skipped " + names.apply(entry) + ", as its name starts with _. Name it to load it.");
     }
     return underscored || name.startsWith(".");
   }
@@ -177,7 +197,7 @@ final class InputFiles {
         value.isEmpty() || value.equals(NULL_FOLDER) || options.nullMarkers().contains(value);
     Map<String, Node> folders = new LinkedHashMap<>(outer);
     folders.put(unescape(pair[0]), missing ? Node.MISSING : new Node.Scalar(value, Node.Kind.CELL));
-    Place.of(entry.toString()).requireDistinct(List.copyOf(folders.keySet()));
+    Place.of(names.apply(entry)).requireDistinct(List.copyOf(folders.keySet()));
     return folders;
   }
 
@@ -186,7 +206,7 @@ final class InputFiles {
         text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 
-  private static void refuseTable(Path folder) throws IOException {
+  private void refuseTable(Path folder) throws IOException {
     boolean table =
         Files.isDirectory(folder.resolve("_delta_log"))
             || Files.exists(folder.resolve(".hoodie/hoodie.properties"));
@@ -197,10 +217,14 @@ final class InputFiles {
       }
     }
     if (table) {
-      throw Place.of(folder.toString())
+      throw isTable(names.apply(folder));
+    }
+  }
+
+  static TarnException isTable(String folder) {
+    return Place.of(folder)
           .invalid(
               "this folder is a table, and its files may hold deleted or replaced rows. Export its rows with tarn query, and load those.");
-    }
   }
 
   private void spool(String name, InputStream stream) {

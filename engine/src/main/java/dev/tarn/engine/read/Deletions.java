@@ -59,7 +59,7 @@ final class Deletions {
     for (int file = 0; file < files.size(); file++) {
       for (FileFacts.PositionDeletes some : facts.get(file).positionDeletes()) {
         sources.putIfAbsent(
-            some.location(), new Scan.File(some.location(), some.rows(), some.bytes()));
+            some.location(), database.tableFile(some.location(), some.rows(), some.bytes()));
         users.put(new Use(some.location(), some.dataPath()), file);
       }
     }
@@ -105,7 +105,7 @@ final class Deletions {
       for (FileFacts.EqualityDeletes some : facts.get(file).equalityDeletes()) {
         if (some.columns().equals(columns)) {
           sources.putIfAbsent(
-              some.location(), new Scan.File(some.location(), some.rows(), some.bytes()));
+              some.location(), database.tableFile(some.location(), some.rows(), some.bytes()));
           own.add(some.location());
         }
       }
@@ -117,7 +117,7 @@ final class Deletions {
     List<DataFile> data = affected.stream().map(files::get).toList();
     List<Location> numbered = List.copyOf(sources.keySet());
     FileScans scans = new FileScans(database, snapshot, columns);
-    Source rows = Source.of(scans.of(data, data.stream().map(FileScans::stored).toList()), columns);
+    Source rows = Source.of(scans.of(data, data.stream().map(file -> FileScans.stored(database, file)).toList()), columns);
     Source keys = Source.of(scans.ofDeletes(List.copyOf(sources.values())), columns);
     long[] firstRows = new long[data.size()];
     for (int i = 1; i < firstRows.length; i++) {

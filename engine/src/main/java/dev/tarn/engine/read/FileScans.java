@@ -53,8 +53,8 @@ final class FileScans {
                                 "CAST(" + Sql.literal(value, field.type()) + " AS VARCHAR)")));
   }
 
-  static Scan.File stored(DataFile file) {
-    return new Scan.File(file.location(), file.rows(), file.bytes());
+  static Scan.File stored(Database database, DataFile file) {
+    return database.tableFile(file.location(), file.rows(), file.bytes());
   }
 
   /** Scans that read data files in their order, each from the stored file at its position. */
@@ -93,7 +93,7 @@ final class FileScans {
                 if (mapping.isEmpty()) {
                   throw new TarnException(
                       ErrorCode.UNSUPPORTED,
-                      files.get(file).location()
+                      database.nameOf(files.get(file))
                           + " has no field ids, and the table has no name mapping to find its columns by. Have the engine that added the file rewrite it or, on Iceberg, set schema.name-mapping.default.");
                 }
                 lookups.set(

@@ -99,7 +99,7 @@ public final class TableScans {
   private void resolve(List<DataFile> files) {
     List<DataFile> special = new ArrayList<>();
     for (DataFile file : files) {
-      Scan.File stored = FileScans.stored(file);
+      Scan.File stored = null;
       if (!file.pending().isEmpty()) {
         Path path = database.newScratchPath(".parquet");
         if (owner.merge(file, path)) {
@@ -111,7 +111,7 @@ public final class TableScans {
         special.add(file);
       }
       FileFacts none = FileFacts.none();
-      known.put(file.location(), new Live(stored, none.deleted(), none));
+      known.put(file.location(), new Live(stored == null ? FileScans.stored(database, file) : stored, none.deleted(), none));
     }
     if (!special.isEmpty()) {
       List<FileFacts> facts = owner.factsOf(special);
@@ -119,7 +119,7 @@ public final class TableScans {
       for (int i = 0; i < special.size(); i++) {
         known.put(
             special.get(i).location(),
-            new Live(FileScans.stored(special.get(i)), deleted.get(i), facts.get(i)));
+            new Live(FileScans.stored(database, special.get(i)), deleted.get(i), facts.get(i)));
       }
     }
   }

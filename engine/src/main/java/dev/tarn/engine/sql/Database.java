@@ -1,4 +1,7 @@
 package dev.tarn.engine.sql;
+import dev.tarn.core.ByteSize;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Listener;
@@ -6,6 +9,8 @@ import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import java.io.IOException;
 import java.nio.file.Path;
+import dev.tarn.storage.Storage;
+import java.util.concurrent.atomic.AtomicLong;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -40,17 +45,29 @@ public final class Database implements AutoCloseable {
   }
 
   private static final long POLL_MILLIS = 200;
+  private static final Pattern VIEW = Pattern.compile("CREATE (OR REPLACE )?VIEW ");
 
   private final Resources resources;
   private final Listener listener;
+  private final Storage storage;
   private final Scratch scratch;
+  private final ByteSize scratchLimit;
+  private final RemoteFiles remote;
+  private final AtomicLong inputBytes = new AtomicLong();
   private final DuckDBConnection root;
   private final AtomicInteger names = new AtomicInteger();
 
   public Database(Resources resources, Listener listener) {
+    this(resources, listener, new Storage());
+  }
+
+  public Database(Resources resources, Listener listener, Storage storage) {
+    this.storage = storage;
     this.resources = resources;
     this.listener = listener;
     this.scratch = new Scratch(resources.scratch());
+    this.scratchLimit = resources.scratchLimit().orElseGet(() -> new ByteSize(scratch.folder().toFile().getUsableSpace() / 2));
+    this.remote = new RemoteFiles(storage, scratch.folder(), scratchLimit);
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
@@ -81,6 +98,40 @@ public final class Database implements AutoCloseable {
     return listener;
   }
 
+  public Storage storage() {
+    return storage;
+  }
+
+  /** The room for copies of remote files. */
+  public ByteSize scratchLimit() {
+    return scratchLimit;
+  }
+
+  /** A table's file as statements name it. A remote one is fetched for those that do. */
+  public Scan.File tableFile(Location file, long rows, long bytes) {
+    return new Scan.File(file.isLocal() ? file : Location.of(remote.pathOf(file, bytes)), rows, bytes);
+  }
+
+  /** Reads a {@link #tableFile} without SQL. */
+  public <T> T withFile(Scan.File file, Function<Path, T> reader) {
+    RemoteFiles.Use use = remote.use(file.location().path(), false);
+    try (use) {
+      return reader.apply(file.location().toPath());
+    }
+  }
+
+  /** The address of a {@link #tableFile}, for messages. */
+  public String nameOf(Scan.File file) {
+    return remote.explain(file.location().path());
+  }
+
+  /** Refuses remote input that would take more than the room for it. */
+  public void reserveForInput(long bytes) {
+    if (inputBytes.addAndGet(bytes) > scratchLimit.bytes()) {
+      throw RemoteFiles.tooLarge(inputBytes.get(), scratchLimit.bytes());
+    }
+  }
+
   /** An unused path in the scratch folder, which goes when the database closes. */
   public Path newScratchPath(String suffix) {
     return scratch.newPath(suffix);
@@ -97,7 +148,8 @@ public final class Database implements AutoCloseable {
   }
 
   public void execute(String sql) {
-    with(
+    run(
+        sql,
         connection -> {
           try (Statement statement = connection.createStatement()) {
             return statement.execute(sql);
@@ -107,7 +159,8 @@ public final class Database implements AutoCloseable {
 
   /** Runs one long statement, and reports how much of it is done, from 0 to 1. */
   public void execute(String sql, DoubleConsumer progress) {
-    with(
+    run(
+        sql,
         connection -> {
           try (Statement statement = connection.createStatement()) {
             statement.execute(
@@ -145,7 +198,8 @@ public final class Database implements AutoCloseable {
   }
 
   public void forEach(String sql, RowVisitor visitor) {
-    with(
+    run(
+        sql,
         connection -> {
           try (Statement statement = connection.createStatement();
               ResultSet rows = statement.executeQuery(sql)) {
@@ -155,6 +209,13 @@ public final class Database implements AutoCloseable {
             return true;
           }
         });
+  }
+
+  private <T> T run(String sql, Work<T> work) {
+    RemoteFiles.Use use = remote.use(sql, VIEW.matcher(sql).lookingAt());
+    try (use) {
+      return with(work);
+    }
   }
 
   /** Measures a Parquet file. */
@@ -189,13 +250,13 @@ public final class Database implements AutoCloseable {
                 + " of memory. The table is intact. Raise --memory-limit or lower --threads.",
             e);
       }
-      throw new SqlFailure(e);
+      throw new SqlFailure(new SQLException(remote.explain(text), e));
     }
   }
 
   @Override
   public void close() {
-    try (scratch) {
+    try (scratch; remote) {
       root.close();
     } catch (SQLException e) {
       throw new SqlFailure(e);

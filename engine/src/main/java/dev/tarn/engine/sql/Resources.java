@@ -1,4 +1,5 @@
 package dev.tarn.engine.sql;
+import java.util.Optional;
 
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
@@ -10,8 +11,9 @@ import java.nio.file.Path;
  *
  * @param scratch the folder under which rows are staged and spilled
  * @param memoryLimit the engine's memory; beyond it rows spill to the scratch folder
+ * @param scratchLimit the room for copies of remote files; by default half of what the disk has free
  */
-public record Resources(Path scratch, ByteSize memoryLimit, int threads) {
+public record Resources(Path scratch, ByteSize memoryLimit, int threads, Optional<ByteSize> scratchLimit) {
   private static final ByteSize MIN_MEMORY = ByteSize.megabytes(64);
   private static final int MAX_THREADS = 1024;
 
@@ -26,5 +28,9 @@ public record Resources(Path scratch, ByteSize memoryLimit, int threads) {
           ErrorCode.INVALID_USAGE,
           "the number of threads must be from 1 to " + MAX_THREADS + ", not " + threads + ".");
     }
+  }
+
+  public Resources(Path scratch, ByteSize memoryLimit, int threads) {
+    this(scratch, memoryLimit, threads, Optional.empty());
   }
 }

@@ -190,11 +190,10 @@ final class StoredRows {
     }
     List<String> byCell = new ArrayList<>();
     for (Target target : targets) {
-      Path path = target.location().toPath();
       String text =
           slot == MetaColumn.Slot.FILE_NAME
               ? target.location().name()
-              : table.toPath().relativize(requireNonNull(path.getParent())).toString();
+              : folderOf(target.location());
       byCell.addAll(
           Collections.nCopies(routed ? target.endCell() - target.firstCell() : 1, Sql.text(text)));
     }
@@ -238,5 +237,10 @@ final class StoredRows {
     return type instanceof DataType.Decimal decimal && decimal.precision() == decimal.scale()
         ? "regexp_replace(" + text + ", '^(-?)\\.', '\\10.')"
         : text;
+  }
+
+  /** A file that only measures rows is written outside the table. */
+  private String folderOf(Location file) {
+    return table.contains(file) ? table.relativize(file.parent()) : "";
   }
 }

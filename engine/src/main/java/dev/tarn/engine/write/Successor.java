@@ -37,7 +37,7 @@ record Successor(
     long groupRows = writer.guess(rows).groupRows(database.resources());
     Ordering ordering = Job.effective(snapshot.definition().layout().ordering());
     List<Long> starts =
-        ordering instanceof Ordering.Clustered && expected > 0 ? groupStarts() : List.of(firstRow);
+        ordering instanceof Ordering.Clustered && expected > 0 ? groupStarts(database) : List.of(firstRow);
     List<Target> target = List.of(new Target(location, file.partition(), 0, starts.size()));
     boolean routed = starts.size() > 1;
     String query = query(snapshot);
@@ -65,10 +65,10 @@ record Successor(
   }
 
   /** A clustered file's row groups are boxes, so its successor keeps their borders. */
-  private List<Long> groupStarts() {
+  private List<Long> groupStarts(Database database) {
     List<Long> starts = new ArrayList<>();
     long start = firstRow;
-    for (var group : Footer.read(rows.files().get(0).location().toPath()).rowGroups()) {
+    for (var group : database.withFile(rows.files().get(0), Footer::read).rowGroups()) {
       starts.add(start);
       start += group.getNum_rows();
     }

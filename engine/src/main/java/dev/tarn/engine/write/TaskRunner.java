@@ -8,6 +8,7 @@ import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Sql;
+import dev.tarn.engine.sql.Transfers;
 import dev.tarn.engine.write.WriteTask.Target;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape;
@@ -30,6 +31,8 @@ final class TaskRunner {
   /** A routed task of more rows holds much of the memory and keeps every thread busy by itself. */
   private static final long SOLO_ROWS = 500_000;
 
+  private static final Storage SCRATCH = new Storage();
+
   private final Database database;
   private final FileShape shape;
   private final FileStats stats;
@@ -48,29 +51,28 @@ final class TaskRunner {
         new Meter(database.listener(), "Writing", tasks.stream().mapToLong(WriteTask::rows).sum());
     boolean solo = tasks.stream().anyMatch(task -> task.routed() && task.rows() > SOLO_ROWS);
     int threads = database.resources().threads();
-    return Parallel.map(tasks, solo ? 1 : threads, task -> run(task, meter, solo ? threads : 1))
-        .stream()
-        .flatMap(List::stream)
-        .toList();
+    try (Transfers uploads = new Transfers()) {
+      List<List<DataFile>> files =
+          Parallel.map(
+              tasks, solo ? 1 : threads, task -> run(task, meter, solo ? threads : 1, uploads));
+      uploads.finish();
+      return files.stream().flatMap(List::stream).toList();
+    }
   }
 
-  private List<DataFile> run(WriteTask task, Meter meter, int threads) {
+  private List<DataFile> run(WriteTask task, Meter meter, int threads, Transfers uploads) {
     DoubleConsumer progress = meter.part(task.rows());
-    Path cells = database.newScratchPath("");
+    Path output = task.routed() ? database.newScratchPath("") : draft(task.targets().get(0));
     try {
-      Path destination = cells;
       List<String> options = new ArrayList<>(task.options());
       if (task.routed()) {
         options.add("PARTITION_BY (" + WriteTask.CELL + ")");
-      } else {
-        destination = task.targets().get(0).location().toPath();
-        Files.createDirectories(requireNonNull(destination.getParent()));
       }
       database.execute(
           "COPY ("
               + task.query()
               + ") TO "
-              + Sql.text(destination.toString())
+              + Sql.text(output.toString())
               + " ("
               + String.join(", ", options)
               + ")",
@@ -80,60 +82,84 @@ final class TaskRunner {
               task.targets(),
               threads,
               target ->
-                  finish(
-                      target,
-                      task.routed() ? pieces(cells, target) : List.of(target.location().toPath())));
+                  finish(target, task.routed() ? pieces(output, target) : List.of(output), uploads));
       progress.accept(1);
       return files.stream().flatMap(Optional::stream).toList();
-    } catch (IOException e) {
-      throw TarnException.wrap(
-          ErrorCode.STORAGE_FAILED, "writing " + task.targets().get(0).location(), e);
     } finally {
-      database.discard(cells);
+      database.discard(output);
     }
   }
 
-  private static List<Path> pieces(Path cells, Target target) {
+  /** Where a file is put together: beside its place if that is local, so that a rename will do. */
+  private Path draft(Target target) {
+    if (!target.location().isLocal()) {
+      return database.newScratchPath(".parquet");
+    }
+    Location folder = target.location().parent();
+    try {
+      database.storage().makeFolder(folder);
+    } catch (IOException e) {
+      throw failure(target, e);
+    }
+    return folder.toPath().resolve(Storage.draftName());
+  }
+
+  private List<Path> pieces(Path cells, Target target) {
     return IntStream.range(target.firstCell(), target.endCell())
         .mapToObj(cell -> Location.of(cells.resolve(WriteTask.CELL + "=" + cell)))
-        .flatMap(
-            folder ->
-                new Storage().list(folder).stream().map(name -> folder.resolve(name).toPath()))
+        .flatMap(folder -> SCRATCH.entries(folder).stream())
+        .map(piece -> piece.location().toPath())
         .toList();
   }
 
-  /** Joins the pieces, so that each cell is exactly a row group, and makes the file durable. */
-  private Optional<DataFile> finish(Target target, List<Path> pieces) {
+  /** Joins the pieces, so that each cell is exactly a row group, and publishes the file. */
+  private Optional<DataFile> finish(Target target, List<Path> pieces, Transfers uploads) {
     if (pieces.isEmpty()) {
       return Optional.empty();
     }
-    Path path = target.location().toPath();
+    Location location = target.location();
+    Path path = draft(target);
     try {
-      Files.createDirectories(requireNonNull(path.getParent()));
       Files.move(pieces.get(0), path);
-      try (FileChannel file =
-          FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-        Footer footer = Footer.read(file);
-        for (Path piece : pieces.subList(1, pieces.size())) {
-          footer.append(file, piece);
-          Files.delete(piece);
-        }
-        if (shape.has(Trait.BARE_INTEGERS)) {
-          footer.stripIntegerAnnotations();
-        }
-        footer.write(file);
-        file.force(false);
-        return Optional.of(
-            new DataFile(
-                target.location(),
-                footer.rows(),
-                file.size(),
-                target.partition(),
-                stats.of(database, path, footer),
-                DataFile.Pending.NONE));
+      DataFile file = join(target, path, pieces.subList(1, pieces.size()));
+      if (location.isLocal()) {
+        database.storage().upload(path, location);
+      } else {
+        uploads.add("writing " + location, () -> database.storage().upload(path, location));
       }
+      return Optional.of(file);
     } catch (IOException e) {
-      throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + path, e);
+      throw failure(target, e);
+    } finally {
+      if (location.isLocal()) {
+        database.discard(path);
+      }
     }
+  }
+
+  private DataFile join(Target target, Path path, List<Path> more) throws IOException {
+    try (FileChannel file =
+        FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      Footer footer = Footer.read(file);
+      for (Path piece : more) {
+        footer.append(file, piece);
+        Files.delete(piece);
+      }
+      if (shape.has(Trait.BARE_INTEGERS)) {
+        footer.stripIntegerAnnotations();
+      }
+      footer.write(file);
+      return new DataFile(
+          target.location(),
+          footer.rows(),
+          file.size(),
+          target.partition(),
+          stats.of(database, path, footer),
+          DataFile.Pending.NONE);
+    }
+  }
+
+  private static TarnException failure(Target target, IOException cause) {
+    return TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + target.location(), cause);
   }
 }
