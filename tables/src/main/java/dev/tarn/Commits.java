@@ -93,7 +93,11 @@ final class Commits {
       try {
         Prepared prepared = work.apply(writer);
         database.listener().progress("Committing", 0);
-        return commit(base, operation, transaction, newest -> {
+        return commit(
+            base,
+            operation,
+            transaction,
+            newest -> {
               Change change = prepared.on(newest);
               lease.requireHeld();
               return change;

@@ -14,7 +14,6 @@ import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
 import dev.tarn.schema.SchemaRules;
 import dev.tarn.storage.Storage;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 

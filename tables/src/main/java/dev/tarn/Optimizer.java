@@ -1,10 +1,10 @@
 package dev.tarn;
-import dev.tarn.core.ByteSize;
 
 import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.OptimizeOptions.Strategy;
 import dev.tarn.RewritePlanner.Group;
+import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Faults;
 import dev.tarn.core.Location;
@@ -131,7 +131,9 @@ final class Optimizer {
   /** Remote files that do not fit the scratch space together are rewritten in parts that do. */
   private Optional<ByteSize> commitSize(List<DataFile> files) {
     long room = database.scratchLimit().bytes();
-    return options.commitSize.isPresent() || table.location().isLocal() || FileSizes.bytes(files) <= room
+    return options.commitSize.isPresent()
+            || table.location().isLocal()
+            || FileSizes.bytes(files) <= room
         ? options.commitSize
         : Optional.of(new ByteSize(room / 2));
   }

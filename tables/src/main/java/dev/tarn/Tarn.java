@@ -1,5 +1,4 @@
 package dev.tarn;
-import java.util.Optional;
 
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
@@ -17,6 +16,7 @@ import dev.tarn.storage.Stores;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -66,24 +66,36 @@ public final class Tarn {
   /** Bounds the memory of each operation's engine; more rows than fit spill to disk. */
   public Tarn withMemoryLimit(ByteSize limit) {
     return new Tarn(
-        new Resources(resources.scratch(), limit, resources.threads(), resources.scratchLimit()), listener, storage);
+        new Resources(resources.scratch(), limit, resources.threads(), resources.scratchLimit()),
+        listener,
+        storage);
   }
 
   public Tarn withThreads(int threads) {
     return new Tarn(
-        new Resources(resources.scratch(), resources.memoryLimit(), threads, resources.scratchLimit()), listener, storage);
+        new Resources(
+            resources.scratch(), resources.memoryLimit(), threads, resources.scratchLimit()),
+        listener,
+        storage);
   }
 
   /** Bounds the local copies of remote files; by default to half of the free scratch disk. */
   public Tarn withScratchLimit(ByteSize limit) {
     return new Tarn(
-        new Resources(resources.scratch(), resources.memoryLimit(), resources.threads(), Optional.of(limit)), listener, storage);
+        new Resources(
+            resources.scratch(), resources.memoryLimit(), resources.threads(), Optional.of(limit)),
+        listener,
+        storage);
   }
 
   /** Keeps state and scratch space under another folder. */
   public Tarn withHome(Path home) {
     return new Tarn(
-        new Resources(home.resolve("scratch"), resources.memoryLimit(), resources.threads(), resources.scratchLimit()),
+        new Resources(
+            home.resolve("scratch"),
+            resources.memoryLimit(),
+            resources.threads(),
+            resources.scratchLimit()),
         listener,
         storage);
   }

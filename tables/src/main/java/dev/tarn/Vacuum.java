@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Parallel;
+import dev.tarn.engine.sql.Transfers;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.Expiry;
 import dev.tarn.format.TableFormat;
 import dev.tarn.storage.Storage;
-import dev.tarn.engine.sql.Parallel;
-import dev.tarn.engine.sql.Transfers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -75,7 +75,10 @@ final class Vacuum {
               VacuumResult dead = dead(expiry, cutoff);
               CommitOutcome outcome = expiry.commit();
               if (outcome instanceof CommitOutcome.Landed) {
-                Parallel.map(dead.files(), table.location().isLocal() ? 1 : Transfers.THREADS, file -> {
+                Parallel.map(
+                    dead.files(),
+                    table.location().isLocal() ? 1 : Transfers.THREADS,
+                    file -> {
                       storage.delete(file);
                       return file;
                     });

@@ -1,8 +1,8 @@
 package dev.tarn;
 
 import dev.tarn.core.Location;
-import dev.tarn.storage.Lock;
 import dev.tarn.core.TarnException;
+import dev.tarn.storage.Lock;
 import dev.tarn.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 
 /**
  * HDFS over HTTP. A file shows there while it is being written, so it is written under a hidden
@@ -165,9 +164,7 @@ final class WebHdfsStore implements Store {
   private Location draft(Location file, WebHdfsClient.Body body) throws IOException {
     try {
       return requests.send(
-          "PUT",
-          file,
-          () -> create(file.parent().resolve(Storage.draftName()), body));
+          "PUT", file, () -> create(file.parent().resolve(Storage.draftName()), body));
     } catch (StoreFault fault) {
       // Whatever became of the draft, the file itself was not written.
       throw fault.as(StoreFault.Kind.REFUSED);

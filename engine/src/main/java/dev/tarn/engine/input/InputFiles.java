@@ -1,5 +1,4 @@
 package dev.tarn.engine.input;
-import java.util.function.Function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -85,7 +85,8 @@ final class InputFiles {
       choose(text, mirror.folder(), Path.of(location.key()));
       mirror.fetch(chosen.stream().map(Chosen::path).toList());
     }
-    chosen.forEach(file -> found.add(identify(names.apply(file.path()), file.path(), file.folders())));
+    chosen.forEach(
+        file -> found.add(identify(names.apply(file.path()), file.path(), file.folders())));
   }
 
   private void choose(String text, Path base, Path given) throws IOException {
@@ -182,7 +183,8 @@ final class InputFiles {
     if (underscored && !name.matches("_(SUCCESS|(common_)?metadata|(started|committed)_.*)")) {
       database
           .listener()
-          .notice("skipped " + names.apply(entry) + ", as its name starts with _. Name it to load it.");
+          .notice(
+              "skipped " + names.apply(entry) + ", as its name starts with _. Name it to load it.");
     }
     return underscored || name.startsWith(".");
   }
@@ -223,8 +225,8 @@ final class InputFiles {
 
   static TarnException isTable(String folder) {
     return Place.of(folder)
-          .invalid(
-              "this folder is a table, and its files may hold deleted or replaced rows. Export its rows with tarn query, and load those.");
+        .invalid(
+            "this folder is a table, and its files may hold deleted or replaced rows. Export its rows with tarn query, and load those.");
   }
 
   private void spool(String name, InputStream stream) {

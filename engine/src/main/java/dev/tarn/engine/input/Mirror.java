@@ -1,8 +1,13 @@
 package dev.tarn.engine.input;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Transfers;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.tarn.storage.Storage;
-import dev.tarn.engine.sql.Transfers;
 
 /**
  * A remote input as a tree of empty files in the scratch folder, so that the rules for local

@@ -117,7 +117,10 @@ final class Deletions {
     List<DataFile> data = affected.stream().map(files::get).toList();
     List<Location> numbered = List.copyOf(sources.keySet());
     FileScans scans = new FileScans(database, snapshot, columns);
-    Source rows = Source.of(scans.of(data, data.stream().map(file -> FileScans.stored(database, file)).toList()), columns);
+    Source rows =
+        Source.of(
+            scans.of(data, data.stream().map(file -> FileScans.stored(database, file)).toList()),
+            columns);
     Source keys = Source.of(scans.ofDeletes(List.copyOf(sources.values())), columns);
     long[] firstRows = new long[data.size()];
     for (int i = 1; i < firstRows.length; i++) {

@@ -111,7 +111,10 @@ public final class TableScans {
         special.add(file);
       }
       FileFacts none = FileFacts.none();
-      known.put(file.location(), new Live(stored == null ? FileScans.stored(database, file) : stored, none.deleted(), none));
+      known.put(
+          file.location(),
+          new Live(
+              stored == null ? FileScans.stored(database, file) : stored, none.deleted(), none));
     }
     if (!special.isEmpty()) {
       List<FileFacts> facts = owner.factsOf(special);

@@ -1,16 +1,13 @@
 package dev.tarn.engine.sql;
-import dev.tarn.core.ByteSize;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 
+import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Listener;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
-import dev.tarn.storage.Storage;
-import java.util.concurrent.atomic.AtomicLong;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBPreparedStatement;
@@ -66,7 +66,10 @@ public final class Database implements AutoCloseable {
     this.resources = resources;
     this.listener = listener;
     this.scratch = new Scratch(resources.scratch());
-    this.scratchLimit = resources.scratchLimit().orElseGet(() -> new ByteSize(scratch.folder().toFile().getUsableSpace() / 2));
+    this.scratchLimit =
+        resources
+            .scratchLimit()
+            .orElseGet(() -> new ByteSize(scratch.folder().toFile().getUsableSpace() / 2));
     this.remote = new RemoteFiles(storage, scratch.folder(), scratchLimit);
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
@@ -109,7 +112,8 @@ public final class Database implements AutoCloseable {
 
   /** A table's file as statements name it. A remote one is fetched for those that do. */
   public Scan.File tableFile(Location file, long rows, long bytes) {
-    return new Scan.File(file.isLocal() ? file : Location.of(remote.pathOf(file, bytes)), rows, bytes);
+    return new Scan.File(
+        file.isLocal() ? file : Location.of(remote.pathOf(file, bytes)), rows, bytes);
   }
 
   /** Reads a {@link #tableFile} without SQL. */
@@ -256,7 +260,8 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    try (scratch; remote) {
+    try (scratch;
+        remote) {
       root.close();
     } catch (SQLException e) {
       throw new SqlFailure(e);

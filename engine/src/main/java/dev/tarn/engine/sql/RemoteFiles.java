@@ -1,8 +1,10 @@
 package dev.tarn.engine.sql;
+
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,12 +15,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
-import dev.tarn.storage.Storage;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Local copies of a table's remote files, for DuckDB, which reaches no network. A file gets its

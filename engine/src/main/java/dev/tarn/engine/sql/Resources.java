@@ -1,19 +1,21 @@
 package dev.tarn.engine.sql;
-import java.util.Optional;
 
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * What one operation may use.
  *
  * @param scratch the folder under which rows are staged and spilled
  * @param memoryLimit the engine's memory; beyond it rows spill to the scratch folder
- * @param scratchLimit the room for copies of remote files; by default half of what the disk has free
+ * @param scratchLimit the room for copies of remote files; by default half of what the disk has
+ *     free
  */
-public record Resources(Path scratch, ByteSize memoryLimit, int threads, Optional<ByteSize> scratchLimit) {
+public record Resources(
+    Path scratch, ByteSize memoryLimit, int threads, Optional<ByteSize> scratchLimit) {
   private static final ByteSize MIN_MEMORY = ByteSize.megabytes(64);
   private static final int MAX_THREADS = 1024;
 

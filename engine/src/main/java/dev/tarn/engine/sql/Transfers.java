@@ -1,17 +1,17 @@
 package dev.tarn.engine.sql;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 
 /** Moves files to and from a store on threads of its own, while the work goes on. */
 public final class Transfers implements AutoCloseable {

@@ -1,6 +1,5 @@
 package dev.tarn.engine.write;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.Location;
@@ -19,7 +18,6 @@ import dev.tarn.layout.Transform;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

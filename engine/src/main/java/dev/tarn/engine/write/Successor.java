@@ -37,7 +37,9 @@ record Successor(
     long groupRows = writer.guess(rows).groupRows(database.resources());
     Ordering ordering = Job.effective(snapshot.definition().layout().ordering());
     List<Long> starts =
-        ordering instanceof Ordering.Clustered && expected > 0 ? groupStarts(database) : List.of(firstRow);
+        ordering instanceof Ordering.Clustered && expected > 0
+            ? groupStarts(database)
+            : List.of(firstRow);
     List<Target> target = List.of(new Target(location, file.partition(), 0, starts.size()));
     boolean routed = starts.size() > 1;
     String query = query(snapshot);

@@ -1,6 +1,5 @@
 package dev.tarn.engine.write;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
@@ -82,7 +81,8 @@ final class TaskRunner {
               task.targets(),
               threads,
               target ->
-                  finish(target, task.routed() ? pieces(output, target) : List.of(output), uploads));
+                  finish(
+                      target, task.routed() ? pieces(output, target) : List.of(output), uploads));
       progress.accept(1);
       return files.stream().flatMap(Optional::stream).toList();
     } finally {
