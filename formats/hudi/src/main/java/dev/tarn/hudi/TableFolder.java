@@ -84,6 +84,8 @@ record TableFolder(Storage storage, Location root) {
     // Times must come from Parquet as numbers, as they do from log files, or they cannot be
     // compared.
     settings.set("parquet.avro.data.supplier", "org.apache.parquet.avro.GenericDataSupplier");
+    // A cached one would read log blocks through the storage of whoever used it first.
+    settings.set("fs.inlinefs.impl.disable.cache", "true");
     return settings;
   }
 
