@@ -147,6 +147,11 @@ public final class RowChanger {
                 snapshot.definition().layout().ordering(),
                 sizes,
                 Optional.empty())));
+    Edits.Plan edits = plan;
+    // Where no stored row changes, readers of a feed take the added files as its inserts.
+    if (edits != null && !successors.isEmpty()) {
+      writer.writeChanges(feed -> ChangeRows.of(database, stored, edits, feed), sizes);
+    }
     Outcome counts = counts();
     return new Outcome(
         added,

@@ -12,7 +12,9 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.Transaction;
+import dev.tarn.layout.Ordering;
 import dev.tarn.plan.FileSizes;
+import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +43,7 @@ public final class TableWriter {
   private final StoredRows stored;
   private final TaskRunner runner;
   private final Storage storage;
+  private final Location table;
   private final List<Location> named = new ArrayList<>();
 
   private record Planned(Job job, JobPlanner planner, RowSize size) {}
@@ -53,6 +56,7 @@ public final class TableWriter {
       Transaction transaction) {
     this.database = database;
     this.storage = storage;
+    this.table = table;
     this.snapshot = snapshot;
     this.transaction = transaction;
     this.stored = new StoredRows(snapshot, table, transaction.metaColumns());
@@ -62,6 +66,30 @@ public final class TableWriter {
   /** Writes rows that are new to the table. */
   public List<DataFile> writeNew(Job job) {
     return write(List.of(job), StoredRows.Origin.NEW, transaction::newFile);
+  }
+
+  /**
+   * Writes the files of the table's change feed, if it has one, from rows with the feed's columns.
+   */
+  void writeChanges(Function<Schema, Source> rows, FileSizes sizes) {
+    transaction
+        .changeFeed()
+        .ifPresent(
+            feed -> {
+              Snapshot changes = feed.table();
+              Job job =
+                  new Job(
+                      rows.apply(changes.definition().schema()),
+                      Ordering.NONE,
+                      sizes,
+                      Optional.empty());
+              feed.add(
+                  new TableWriter(database, storage, table, changes, transaction)
+                      .write(
+                          List.of(job),
+                          StoredRows.Origin.NEW,
+                          partition -> track(feed.newFile(partition))));
+            });
   }
 
   /** Moves the rows of the table's files to new ones. A bucket's file keeps its identity. */
