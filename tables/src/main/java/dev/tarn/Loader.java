@@ -7,7 +7,6 @@ import dev.tarn.LoadResult.Status;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
-import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.input.Inputs;
 import dev.tarn.engine.input.Target;
@@ -30,36 +29,34 @@ import java.util.function.UnaryOperator;
 final class Loader {
   private final Tarn tarn;
   private final Database database;
-  private final Location location;
+  private final Place place;
   private final LoadOptions options;
   private final Operation operation;
 
-  Loader(Tarn tarn, Database database, Location location, LoadOptions options) {
+  Loader(Tarn tarn, Database database, Place place, LoadOptions options) {
     this.tarn = tarn;
     this.database = database;
-    this.location = location;
+    this.place = place;
     this.options = options;
     this.operation = Operation.valueOf(options.mode.name());
   }
 
-  LoadResult load(List<Input> inputs) {
+  LoadResult load(Replay replay) {
     if (options.mode == Mode.DELETE && options.mergeSchema) {
       throw new TarnException(
           ErrorCode.INVALID_USAGE,
           "a delete reads only keys, so it has no schema to merge. Leave out --merge-schema.");
     }
-    // A stream cannot be read twice, and after a lost race the input may have to fit another table.
-    try (Replay replay = new Replay(database, inputs)) {
-      return Commits.replanning(
-          tarn.storage(),
-          location,
-          () -> {
-            List<Input> fresh = replay.inputs();
-            return Formats.open(tarn.storage(), location)
-                .map(table -> intoExisting(table, fresh))
-                .orElseGet(() -> intoNew(fresh));
-          });
-    }
+    return Commits.replanning(
+        tarn.storage(),
+        place.location(),
+        () -> {
+          List<Input> fresh = replay.inputs();
+          return place
+              .open()
+              .map(table -> intoExisting(table, fresh))
+              .orElseGet(() -> intoNew(fresh));
+        });
   }
 
   private LoadResult intoNew(List<Input> inputs) {
@@ -67,12 +64,12 @@ final class Loader {
     if (options.mode == Mode.DELETE) {
       throw new TarnException(
           ErrorCode.TABLE_NOT_FOUND,
-          "there is no table at " + location + " to delete from. Check the path.");
+          "there is no table at " + place + " to delete from. Check the path.");
     } else if (options.mode == Mode.UPSERT && asked.key.isEmpty()) {
       throw new TarnException(
           ErrorCode.INVALID_USAGE, "an upsert needs a key to find rows by. Give --key.");
     }
-    NewTable.requireEmptyFolder(tarn.storage(), location);
+    NewTable.requireEmptyFolder(tarn.storage(), place.location());
     Format format = asked.format.orElse(Format.ICEBERG);
     TableFormat adapter = Formats.adapter(tarn.storage(), format);
     Target target =
@@ -89,7 +86,7 @@ final class Loader {
     // Some formats write the empty table at once, so whatever can refuse the rows comes first.
     RowWrite.checkKeys(database, rows, key, operation, adapter);
     Handle table =
-        NewTable.start(tarn.storage(), location, format, definition)
+        NewTable.start(tarn.storage(), place, format, definition)
             .orElseThrow(Commits.Outdated::new);
     Snapshot empty = table.store().current();
     if (empty.version().isPresent()) {

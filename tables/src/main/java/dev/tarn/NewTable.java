@@ -21,22 +21,23 @@ import java.util.Optional;
 final class NewTable {
   private NewTable() {}
 
-  static Handle createEmpty(Tarn tarn, Location location, Schema columns, TableOptions options) {
+  static Handle createEmpty(Tarn tarn, Place place, Schema columns, TableOptions options) {
+    Location location = place.location();
     Format format = options.format.orElse(Format.ICEBERG);
     TableFormat adapter = Formats.adapter(tarn.storage(), format);
-    requireAbsent(tarn.storage(), location);
+    requireAbsent(place);
     requireEmptyFolder(tarn.storage(), location);
     TableDefinition definition =
         define(format, adapter, storable(adapter, columns, tarn.listener()), options);
     Handle table =
-        start(tarn.storage(), location, format, definition).orElseThrow(() -> exists(location));
+        start(tarn.storage(), place, format, definition).orElseThrow(() -> exists(place));
     Snapshot unborn = table.store().current();
     // Some formats write an empty table at once, and the others with its first commit.
     if (!adapter.holdsTable(location)) {
       new Commits(tarn.storage(), table)
           .loop(
               newest -> {
-                requireAbsent(tarn.storage(), location);
+                requireAbsent(place);
                 return table.store().alter(newest, unborn.definition());
               });
     }
@@ -61,16 +62,16 @@ final class NewTable {
 
   /** Empty when another process has made the table first. */
   static Optional<Handle> start(
-      Storage storage, Location location, Format format, TableDefinition definition) {
+      Storage storage, Place place, Format format, TableDefinition definition) {
+    Location location = place.location();
     TableFormat adapter = Formats.adapter(storage, format);
     return new Writers(storage, location)
         .inTurn(
             () ->
-                Formats.detect(storage, location).isPresent()
+                place.open().isPresent()
                     ? Optional.empty()
                     : Optional.of(
-                        new Handle(
-                            location, format, adapter, adapter.create(location, definition))));
+                        new Handle(location, format, adapter, place.create(adapter, definition))));
   }
 
   /** Columns under the names and types that a format gives them. */
@@ -106,17 +107,17 @@ final class NewTable {
     }
   }
 
-  private static void requireAbsent(Storage storage, Location location) {
-    if (Formats.detect(storage, location).isPresent()) {
-      throw exists(location);
+  private static void requireAbsent(Place place) {
+    if (place.open().isPresent()) {
+      throw exists(place);
     }
   }
 
-  private static TarnException exists(Location location) {
+  private static TarnException exists(Place place) {
     return new TarnException(
         ErrorCode.TABLE_EXISTS,
         "there is a table at "
-            + location
+            + place
             + " already. Use 'tarn load' or 'tarn alter' on it, or give another path.");
   }
 }

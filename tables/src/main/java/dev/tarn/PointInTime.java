@@ -2,7 +2,6 @@ package dev.tarn;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Input;
-import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.input.Inputs;
 import dev.tarn.engine.input.Target;
@@ -68,7 +67,7 @@ final class PointInTime {
       Tarn tarn, Database database, List<Input> inputs, AsOfOptions options) {
     Optional<Handle> table =
         inputs.size() == 1 && inputs.get(0) instanceof Input.FromPath path
-            ? Formats.open(tarn.storage(), Location.parse(path.pathOrGlob()))
+            ? new Places(tarn).asInput(path.pathOrGlob())
             : Optional.empty();
     if (table.isPresent()) {
       Snapshot snapshot = table.get().readable(table.get().store().current());

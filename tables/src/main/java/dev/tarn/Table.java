@@ -22,9 +22,11 @@ import java.util.function.Supplier;
 /** A table on disk. Every call sees its newest version, and may run beside other writers. */
 public final class Table {
   private final Tarn tarn;
+  private final Place place;
   private final Handle handle;
 
-  Table(Tarn tarn, Handle handle) {
+  Table(Tarn tarn, Place place, Handle handle) {
+    this.place = place;
     this.tarn = tarn;
     this.handle = handle;
   }
@@ -119,7 +121,7 @@ public final class Table {
 
   /** Writes rows in the table's layout, in one commit. */
   public LoadResult load(List<Input> inputs, LoadOptions options) {
-    return tarn.load(location().path(), inputs, options);
+    return tarn.load(inputs, options, work -> work.apply(place));
   }
 
   /**

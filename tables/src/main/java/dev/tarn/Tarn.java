@@ -1,5 +1,10 @@
 package dev.tarn;
 
+import dev.tarn.catalog.Catalog;
+import dev.tarn.catalog.Content;
+import dev.tarn.catalog.Entry;
+import dev.tarn.catalog.Name;
+import dev.tarn.catalog.sql.SqlCatalog;
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Input;
@@ -19,11 +24,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /**
  * Opens, makes and loads tables. It holds only settings, so it can be shared between threads and
- * needs no closing.
+ * needs no closing. A table is given by its path, or by its name in the catalog: {@code
+ * schema.table}, with a catalog and a metalake in front unless they are the default ones.
  *
  * <pre>{@code
  * Tarn tarn = Tarn.open();
@@ -33,13 +38,14 @@ import java.util.regex.Pattern;
  * }</pre>
  */
 public final class Tarn {
-  private static final Pattern CATALOG_NAME = Pattern.compile("[^/.:]+(\\.[^/.:]+)+");
 
   private final Resources resources;
   private final Listener listener;
   private final Storage storage;
+  private final CatalogSettings catalogs;
 
-  private Tarn(Resources resources, Listener listener, Storage storage) {
+  private Tarn(Resources resources, Listener listener, Storage storage, CatalogSettings catalogs) {
+    this.catalogs = catalogs;
     this.storage = storage;
     this.resources = resources;
     this.listener = listener;
@@ -60,7 +66,8 @@ public final class Tarn {
         new Resources(
             scratch, new ByteSize(memory / 2), Runtime.getRuntime().availableProcessors()),
         Listener.SILENT,
-        new Storage());
+        new Storage(),
+        CatalogSettings.fromEnvironment());
   }
 
   /** Bounds the memory of each operation's engine; more rows than fit spill to disk. */
@@ -68,7 +75,8 @@ public final class Tarn {
     return new Tarn(
         new Resources(resources.scratch(), limit, resources.threads(), resources.scratchLimit()),
         listener,
-        storage);
+        storage,
+        catalogs);
   }
 
   public Tarn withThreads(int threads) {
@@ -76,7 +84,8 @@ public final class Tarn {
         new Resources(
             resources.scratch(), resources.memoryLimit(), threads, resources.scratchLimit()),
         listener,
-        storage);
+        storage,
+        catalogs);
   }
 
   /** Bounds the local copies of remote files; by default to half of the free scratch disk. */
@@ -85,7 +94,8 @@ public final class Tarn {
         new Resources(
             resources.scratch(), resources.memoryLimit(), resources.threads(), Optional.of(limit)),
         listener,
-        storage);
+        storage,
+        catalogs);
   }
 
   /** Keeps state and scratch space under another folder. */
@@ -97,68 +107,144 @@ public final class Tarn {
             resources.threads(),
             resources.scratchLimit()),
         listener,
-        storage);
+        storage,
+        catalogs);
   }
 
   /** Reaches tables and input files through another store; see {@link Stores}. */
   public Tarn withStore(Store store) {
-    return new Tarn(resources, listener, new Storage(store));
+    return new Tarn(resources, listener, new Storage(store), catalogs);
   }
 
   public Tarn withListener(Listener other) {
-    return new Tarn(resources, other, storage);
+    return new Tarn(resources, other, storage, catalogs);
   }
 
-  /** Opens the table at a path, whatever its format. */
-  public Table table(String path) {
-    Location location = locate(path);
-    return new Table(
-        this,
-        Formats.open(storage, location)
-            .orElseThrow(
-                () ->
-                    new TarnException(
-                        ErrorCode.TABLE_NOT_FOUND,
-                        "there is no Iceberg, Delta or Hudi table at "
-                            + location
-                            + ". Check the path, or make one with 'tarn load' or 'tarn create'.")));
+  /**
+   * Looks names up at a JDBC URL or in a server, whose token is {@code TARN_TOKEN}. The default is
+   * {@code TARN_CATALOG}, or else an embedded database in the home folder.
+   */
+  public Tarn withCatalog(String address) {
+    return new Tarn(resources, listener, storage, catalogs.withAddress(Optional.of(address)));
   }
 
-  /** Whether there is a table at a path. */
-  public boolean exists(String path) {
-    return Formats.detect(storage, storage.store().locate(path)).isPresent();
+  /** Looks names up in a catalog that the caller has opened, and closes. */
+  public Tarn withCatalog(Catalog catalog) {
+    return new Tarn(resources, listener, storage, catalogs.withOpen(catalog));
   }
 
-  /** Makes an empty table. */
-  public Table create(String path, Schema columns, TableOptions options) {
-    Location location = locate(path);
-    return new Table(
-        this,
-        guarded(
-            "making " + location, () -> NewTable.createEmpty(this, location, columns, options)));
+  /** Puts new named tables below this folder, unless their schema or catalog names another. */
+  public Tarn withWarehouse(String folder) {
+    return new Tarn(resources, listener, storage, catalogs.withWarehouse(folder));
+  }
+
+  /** The catalog that names are looked up in. It is shared: do not close it. */
+  public Catalog catalog() {
+    return catalogs.open().orElseGet(() -> Catalogs.shared(this, catalogs.address()));
+  }
+
+  /** Opens a database, or else the embedded one, with a pool that the caller closes. */
+  public SqlCatalog openCatalog(Optional<String> jdbcUrl) {
+    return Catalogs.open(this, jdbcUrl);
+  }
+
+  /** Opens a table, whatever its format. */
+  public Table table(String table) {
+    return open(new Places(this).existing(table));
+  }
+
+  /** Opens a table that was read from {@link #catalog}. */
+  public Table table(Entry entry) {
+    return open(new NamedTables(this).place(entry));
+  }
+
+  public boolean exists(String table) {
+    return new Places(this).exists(table);
+  }
+
+  /** Makes an empty table, and its name's schema if that is missing. */
+  public Table create(String table, Schema columns, TableOptions options) {
+    new Places(this).writing(table, place -> createEmpty(place, columns, options));
+    return table(table);
+  }
+
+  /**
+   * Makes an empty table in a schema that exists.
+   *
+   * @param folder without one, the catalog makes the folder and may purge it
+   * @param content the comment and properties of the name
+   */
+  public Entry create(
+      Name name, Optional<Location> folder, Schema columns, TableOptions options, Content content) {
+    return new NamedTables(this)
+        .create(name, folder, content, place -> createEmpty(place, columns, options));
+  }
+
+  /** Names the table at a path, in a schema that exists. Nothing is written to the table. */
+  public Entry register(Name name, String path, Content content) {
+    return guarded(
+        "registering " + name.brief(),
+        () -> new NamedTables(this).register(name, new Places(this).folder(path), content));
+  }
+
+  /**
+   * Has a registered Iceberg file-system table commit through the catalog, so that engines can
+   * write to it over REST. Nobody may write to it by path any more.
+   */
+  public Entry adopt(Name name) {
+    return guarded("adopting " + name.brief(), () -> new NamedTables(this).adopt(name));
   }
 
   /** Writes rows to a table in its layout, in one commit. A missing table is made for them. */
-  public LoadResult load(String path, List<Input> inputs, LoadOptions options) {
-    Location location = locate(path);
-    return withDatabase(
-        "loading " + location,
-        database -> new Loader(this, database, location, options).load(inputs));
+  public LoadResult load(String table, List<Input> inputs, LoadOptions options) {
+    return load(inputs, options, work -> new Places(this).writing(table, work));
   }
 
-  private Location locate(String path) {
-    if (path.isBlank()) {
-      throw new TarnException(
-          ErrorCode.INVALID_USAGE, "the table's path is empty. Give a folder, such as lake/trips.");
-    } else if (CATALOG_NAME.matcher(path).matches()) {
-      throw new TarnException(
-          ErrorCode.INVALID_USAGE,
-          "'"
-              + path
-              + "' reads as a catalog name, and tables are opened by path only. For a folder of that name, write ./"
-              + path);
-    }
-    return storage.store().locate(path);
+  LoadResult load(
+      List<Input> inputs,
+      LoadOptions options,
+      Function<Function<Place, LoadResult>, LoadResult> placing) {
+    return withDatabase(
+        "loading rows",
+        database -> {
+          // A stream cannot be read twice, and after a lost race the input may have to fit another
+          // table.
+          try (Replay replay = new Replay(database, inputs)) {
+            return placing.apply(
+                place ->
+                    guarded(
+                        "loading " + place,
+                        () -> new Loader(this, database, place, options).load(replay)));
+          }
+        });
+  }
+
+  private Handle createEmpty(Place place, Schema columns, TableOptions options) {
+    return guarded("making " + place, () -> NewTable.createEmpty(this, place, columns, options));
+  }
+
+  private Table open(Place place) {
+    return new Table(this, place, require(place));
+  }
+
+  static Handle require(Place place) {
+    return place
+        .open()
+        .orElseThrow(
+            () ->
+                new TarnException(
+                    ErrorCode.TABLE_NOT_FOUND,
+                    "there is no Iceberg, Delta or Hudi table at "
+                        + place
+                        + ". Check the path, or make one with 'tarn load' or 'tarn create'."));
+  }
+
+  Path home() {
+    return resources.scratch().resolve("..").normalize();
+  }
+
+  CatalogSettings catalogSettings() {
+    return catalogs;
   }
 
   Storage storage() {

@@ -6,6 +6,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A full name: metalake, catalog, schema and table, or the start of that. Parts are compared
@@ -17,6 +19,8 @@ public record Name(List<String> parts) implements Serializable {
 
   /** Where names go that give no metalake and catalog. */
   public static final Name DEFAULT_CATALOG = of("default", "default");
+
+  private static final Pattern PART = Pattern.compile("(?:((?:`[^`]*+`)++)|([^/.:`]++))\\.");
 
   public Name {
     parts = List.copyOf(parts);
@@ -43,6 +47,44 @@ public record Name(List<String> parts) implements Serializable {
     return new Name(List.of(parts));
   }
 
+  /**
+   * Reads what {@link #toString} and {@link #brief} write. A missing metalake and catalog are the
+   * default ones.
+   */
+  public static Name parse(String text, Level level) {
+    List<String> given = new ArrayList<>();
+    Matcher part = PART.matcher(text + ".");
+    while (part.lookingAt()) {
+      String quoted = part.group(1);
+      given.add(
+          quoted == null
+              ? part.group(2)
+              : quoted.substring(1, quoted.length() - 1).replace("``", "`"));
+      part.region(part.end(), part.regionEnd());
+    }
+    int missing = level.ordinal() - given.size();
+    if (part.regionStart() < part.regionEnd()
+        || missing < 0
+        || missing > DEFAULT_CATALOG.parts.size()) {
+      String form =
+          switch (level) {
+            case ROOT, METALAKE -> "metalake";
+            case CATALOG -> "[metalake.]catalog";
+            case SCHEMA -> "[[metalake.]catalog.]schema";
+            case TABLE -> "[[metalake.]catalog.]schema.table";
+          };
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "that is not the name of a "
+              + level.id()
+              + ". Write "
+              + form
+              + ", with backticks around a part that holds . / or :");
+    }
+    given.addAll(0, DEFAULT_CATALOG.parts.subList(0, missing));
+    return new Name(given);
+  }
+
   public Level level() {
     return Level.values()[parts.size()];
   }
@@ -64,6 +106,16 @@ public record Name(List<String> parts) implements Serializable {
     List<String> longer = new ArrayList<>(parts);
     longer.add(name);
     return new Name(longer);
+  }
+
+  /** As {@link #toString}, without the default metalake and catalog in front. */
+  public String brief() {
+    int skip = 0;
+    while (skip < Math.min(parts.size() - 1, DEFAULT_CATALOG.parts.size())
+        && parts.get(skip).equals(DEFAULT_CATALOG.parts.get(skip))) {
+      skip++;
+    }
+    return new Name(parts.subList(skip, parts.size())).toString();
   }
 
   /** The parts with dots between; one that holds a dot or the like is in backticks. */

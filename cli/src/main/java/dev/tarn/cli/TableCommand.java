@@ -14,10 +14,18 @@ import picocli.CommandLine.Option;
 
 /** What every command has: the streams, and a result for people or as JSON. */
 abstract class TableCommand {
-  static final String TABLE = "The table's folder.";
+  static final String TABLE =
+      "The table's folder or address, or its name in the catalog: [catalog.]schema.table.";
 
   @Option(names = "--json", description = "Prints the result as JSON.")
   boolean json;
+
+  @Option(
+      names = "--catalog",
+      paramLabel = "URL",
+      description =
+          "Where names are kept: a server's or a JDBC URL. Default: TARN_CATALOG, or an embedded database.")
+  @Nullable String catalogUrl;
 
   private @Nullable Terminal terminal;
 
@@ -38,7 +46,8 @@ abstract class TableCommand {
   }
 
   final Tarn tarn() {
-    return Tarn.open().withListener(terminal());
+    Tarn tarn = Tarn.open().withListener(terminal());
+    return catalogUrl == null ? tarn : tarn.withCatalog(catalogUrl);
   }
 
   /** Prints one of the two forms of the result. */

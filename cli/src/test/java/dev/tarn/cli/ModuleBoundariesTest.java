@@ -106,6 +106,7 @@ class ModuleBoundariesTest {
         .isNotEmpty()
         .allMatch(
             name ->
-                name.matches("|java\\..*|dev\\.tarn(\\.(catalog|core|schema|layout|storage))?"));
+                name.matches(
+                    "|java\\..*|dev\\.tarn(\\.(catalog|catalog\\.sql|core|schema|layout|storage))?"));
   }
 }

@@ -4,7 +4,6 @@ import dev.tarn.catalog.Level;
 import dev.tarn.catalog.Name;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** The catalog's refusals, in one voice. */
@@ -59,10 +58,7 @@ final class Refusals {
         .anyMatch(level -> level.notFound() == e.code());
   }
 
-  /** What is in the default catalog goes by its short name. */
   static String title(Name name) {
-    List<String> parts = name.parts();
-    boolean shorten = parts.size() > 2 && name.upTo(Level.CATALOG).equals(Name.DEFAULT_CATALOG);
-    return name.level().id() + " " + (shorten ? new Name(parts.subList(2, parts.size())) : name);
+    return name.level().id() + " " + name.brief();
   }
 }

@@ -82,6 +82,11 @@ public final class SqlCatalog implements Catalog {
     return new SqlCatalog(connections, eraser, other, steps);
   }
 
+  /** The same catalog and pool, with another way to delete purged folders. */
+  public SqlCatalog erasingWith(Consumer<Location> other) {
+    return new SqlCatalog(connections, other, user, steps);
+  }
+
   SqlCatalog reporting(Consumer<Step> other) {
     return new SqlCatalog(connections, eraser, user, other);
   }

@@ -23,6 +23,11 @@ public final class IcebergFormat implements TableFormat {
     return new MetadataFolder(storage, location).newest().isPresent();
   }
 
+  /** The newest metadata file in a table's folder, for a catalog to point to. */
+  public Optional<Location> currentMetadata(Location location) {
+    return new MetadataFolder(storage, location).newest().map(MetadataFolder.Entry::location);
+  }
+
   @Override
   public TableStore open(Location location) {
     return new IcebergStore(new FolderLedger(new MetadataFolder(storage, location)));
