@@ -1,7 +1,6 @@
 package dev.tarn;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.core.ErrorCode;
@@ -19,7 +18,6 @@ import dev.tarn.format.Transaction;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.storage.Storage;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -177,13 +175,8 @@ final class Commits {
 
   /** Requires files to be live still, with no deletes that they did not have. */
   static void requireLive(Snapshot newest, List<DataFile> files) {
-    if (!files.isEmpty()) {
-      Map<Location, DataFile.Pending> live =
-          newest.files().stream()
-              .collect(toMap(DataFile::location, DataFile::pending, (first, second) -> first));
-      if (!files.stream().allMatch(file -> file.pending().equals(live.get(file.location())))) {
-        throw new Outdated();
-      }
+    if (!newest.holds(files)) {
+      throw new Outdated();
     }
   }
 

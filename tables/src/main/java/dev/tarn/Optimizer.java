@@ -160,7 +160,9 @@ final class Optimizer {
                   Change change =
                       new Change(writer.rewrite(jobs, inputs), inputs, ordering, Optional.empty());
                   return newest -> {
-                    Commits.requireLive(newest, inputs);
+                    if (!newest.allowsRewrite(snapshot, inputs)) {
+                      throw new Commits.Outdated();
+                    }
                     return change;
                   };
                 });

@@ -4,6 +4,8 @@ import dev.tarn.core.Location;
 import dev.tarn.schema.Schema;
 import java.util.BitSet;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +25,20 @@ public record FileFacts(
   /**
    * A Parquet file whose rows ({@code file_path}, {@code pos}) remove rows of data files.
    *
-   * @param dataPath this data file as {@code file_path} spells it
+   * @param dataPath this data file as the metadata spells it
    */
-  public record PositionDeletes(Location location, long rows, long bytes, String dataPath) {}
+  public record PositionDeletes(Location location, long rows, long bytes, String dataPath) {
+    private static final Pattern ROOT = Pattern.compile("[a-zA-Z][\\w+.-]*:(?://[^/]*)?(?=/)|\\./");
+
+    /** The scheme and host of a path, which engines write in several ways or leave out. */
+    public static String rootOf(String path) {
+      if (path.startsWith("/")) {
+        return "";
+      }
+      Matcher root = ROOT.matcher(path);
+      return root.lookingAt() ? root.group() : "";
+    }
+  }
 
   /**
    * A Parquet file that removes each row that equals one of its own. Null equals null.

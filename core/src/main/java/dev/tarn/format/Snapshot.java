@@ -1,5 +1,8 @@
 package dev.tarn.format;
 
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.tarn.core.Location;
 import dev.tarn.core.Version;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
@@ -9,6 +12,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One version of a table. It never changes, and reads its file list only when asked. */
 public interface Snapshot {
@@ -69,6 +74,28 @@ public interface Snapshot {
   /** By field id, the names that a field may have in files that carry no ids. */
   default Map<Integer, List<String>> nameMapping() {
     return Map.of();
+  }
+
+  /**
+   * Whether a rewrite of files that was planned on an earlier snapshot may land on this one: they
+   * are live still, and have no new deletes that the rewrite would undo.
+   */
+  default boolean allowsRewrite(Snapshot planned, List<DataFile> inputs) {
+    return holds(inputs);
+  }
+
+  /** Whether files are live, with no deletes that they did not have. */
+  default boolean holds(List<DataFile> wanted) {
+    if (wanted.isEmpty()) {
+      return true;
+    }
+    Map<Location, Set<DataFile.Pending>> live =
+        files().stream()
+            .collect(
+                groupingBy(
+                    DataFile::location, Collectors.mapping(DataFile::pending, Collectors.toSet())));
+    return wanted.stream()
+        .allMatch(file -> live.getOrDefault(file.location(), Set.of()).contains(file.pending()));
   }
 
   /** The facts of some live files, in their order. It may read deletion vectors. */

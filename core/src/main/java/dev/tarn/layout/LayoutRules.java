@@ -46,6 +46,7 @@ public final class LayoutRules {
   public TableDefinition resolve(TableDefinition asked) {
     Layout layout = asked.layout();
     checkFormat(layout);
+    checkTypes(schema.fields());
     List<String> key = columns("--key", asked.key());
     key.forEach(
         column ->
@@ -162,6 +163,17 @@ public final class LayoutRules {
                         + " is "
                         + type
                         + ". Use another column."));
+  }
+
+  private void checkTypes(List<Field> fields) {
+    for (Field field : fields) {
+      if (format != Format.ICEBERG && field.type().isIcebergOnly()) {
+        faults.add(
+            "%s has no type %s, which %s asks for. Use string or binary."
+                .formatted(format.title(), field.type(), Names.quote(field.name())));
+      }
+      checkTypes(field.type().children());
+    }
   }
 
   private void checkFormat(Layout layout) {

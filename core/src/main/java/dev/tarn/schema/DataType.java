@@ -22,7 +22,17 @@ public sealed interface DataType extends Serializable {
 
   /** Whether a value of this type is a single {@link Value}. */
   default boolean isScalar() {
-    return this instanceof Primitive || this instanceof Decimal;
+    return this instanceof Primitive || this instanceof Decimal || isIcebergOnly();
+  }
+
+  /** Whether this is one of the scalar types that Delta and Hudi lack. */
+  default boolean isIcebergOnly() {
+    return this instanceof Uuid || this instanceof Time || this instanceof Fixed;
+  }
+
+  /** Whether values are {@link Value.Bytes}. */
+  default boolean isBytes() {
+    return this == Primitive.BINARY || this instanceof Fixed || this instanceof Uuid;
   }
 
   /** Types without parameters. Timestamps hold microseconds. */
@@ -86,6 +96,38 @@ public sealed interface DataType extends Serializable {
     @Override
     public String toString() {
       return "decimal(" + precision + "," + scale + ")";
+    }
+  }
+
+  /** Sixteen bytes, written as hexadecimal digits in five groups. */
+  record Uuid() implements DataType {
+    @Override
+    public String toString() {
+      return "uuid";
+    }
+  }
+
+  /** A time of day without a zone, in microseconds since midnight. */
+  record Time() implements DataType {
+    @Override
+    public String toString() {
+      return "time";
+    }
+  }
+
+  /** Binary data of one length. */
+  record Fixed(int length) implements DataType {
+    public Fixed {
+      if (length < 1) {
+        throw new TarnException(
+            ErrorCode.INVALID_SCHEMA,
+            "fixed(" + length + ") holds nothing. Give a length of 1 or more.");
+      }
+    }
+
+    @Override
+    public String toString() {
+      return "fixed(" + length + ")";
     }
   }
 

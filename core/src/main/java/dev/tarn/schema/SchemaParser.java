@@ -74,6 +74,9 @@ final class SchemaParser {
           }
           case "string", "varchar", "text" -> Primitive.STRING;
           case "binary", "blob" -> Primitive.BINARY;
+          case "uuid" -> new DataType.Uuid();
+          case "time" -> new DataType.Time();
+          case "fixed" -> bracketed(() -> new DataType.Fixed(number()));
           case "date" -> Primitive.DATE;
           case "timestamp" -> timestamp();
           case "timestamp_ntz" -> Primitive.TIMESTAMP;

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * The SQL that gives a Parquet value the type of its field.
@@ -158,6 +159,15 @@ record Conversion(String sql, List<Check> checks) {
                   new Check(path, text, "does not fit " + to + ": it " + problem).when(condition));
       if (to == Primitive.STRING) {
         return from == to ? value : text;
+      } else if (to instanceof DataType.Fixed fixed) {
+        refuse.accept("octet_length(" + value + ") <> " + fixed.length(), "has another length");
+        return value;
+      } else if (to.isIcebergOnly()) {
+        Pattern spelling = to instanceof DataType.Uuid ? Types.UUID_TEXT : Types.TIME_TEXT;
+        refuse.accept(
+            "NOT regexp_full_match(" + text + ", " + Sql.text(spelling.pattern()) + ")",
+            "is not a " + to);
+        return "TRY_CAST(" + text + " AS " + Sql.type(to) + ")";
       }
       DataType type = int96 ? Primitive.TIMESTAMP : ParquetTypes.natural(from);
       String sql = type.equals(from) ? value : Sql.cast(value, type);

@@ -129,6 +129,8 @@ final class ParquetTypes {
   static boolean converts(DataType from, DataType to, boolean given) {
     DataType natural = natural(from);
     return natural.equals(to)
+        || (to.isIcebergOnly()
+            && natural == (to instanceof DataType.Fixed ? Primitive.BINARY : Primitive.STRING))
         || from.equals(Types.UNKNOWN)
         || (Types.isNumeric(natural) && Types.isNumeric(to))
         // INT96 does not say whether it is an instant.

@@ -73,7 +73,10 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
   }
 
   private String isMissing() {
-    boolean text = field.type() == Primitive.STRING || field.type() == Primitive.BINARY;
+    boolean text =
+        field.type() == Primitive.STRING
+            || field.type() == Primitive.BINARY
+            || field.type() instanceof DataType.Fixed;
     return "("
         + value
         + " IS NULL"

@@ -1,5 +1,7 @@
 package dev.tarn.engine.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;
@@ -12,6 +14,7 @@ import java.math.RoundingMode;
 import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the single values of one column, and spells them as DuckDB casts them without loss. */
@@ -51,6 +54,12 @@ final class ScalarEncoder {
       return null;
     } else if (type == Primitive.STRING || type == Primitive.BINARY) {
       return JsonText.toText(node);
+    } else if (type instanceof DataType.Fixed fixed) {
+      String bytes = JsonText.toText(node);
+      if (bytes.getBytes(UTF_8).length != fixed.length()) {
+        throw misfit(place, bytes, "has another length");
+      }
+      return bytes;
     }
     if (!(node instanceof Node.Scalar value)) {
       throw misfit(place, JsonText.toText(node), "is not a single value");
@@ -67,10 +76,22 @@ final class ScalarEncoder {
         throw unreadable(place, text, "true or false");
       }
       return bool;
+    } else if (type instanceof DataType.Uuid) {
+      return matching(
+          text, Types.UUID_TEXT, "a UUID such as 123e4567-e89b-12d3-a456-426614174000", place);
+    } else if (type instanceof DataType.Time) {
+      return matching(text, Types.TIME_TEXT, "a time of day such as 23:59:59.123456", place);
     }
     return type.isTemporal()
         ? moment(text, place)
         : number(text, value.kind() == Node.Kind.LITERAL ? DecimalMark.POINT : mark, place);
+  }
+
+  private String matching(String text, Pattern spelling, String expected, Place place) {
+    if (!spelling.matcher(text).matches()) {
+      throw unreadable(place, text, expected);
+    }
+    return text;
   }
 
   private String number(String text, DecimalMark decimalMark, Place place) {

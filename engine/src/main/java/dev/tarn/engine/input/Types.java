@@ -4,11 +4,17 @@ import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** How types relate to each other. */
 final class Types {
   /** The type of a column that holds only nulls. It fits any other, and is a string on its own. */
   static final DataType UNKNOWN = new DataType.Foreign("null");
+
+  static final Pattern UUID_TEXT =
+      Pattern.compile("[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}");
+  static final Pattern TIME_TEXT =
+      Pattern.compile("(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,6}0{0,3})?)?");
 
   static final int BIGINT_DIGITS = 19;
 

@@ -29,7 +29,11 @@ final class Deletions {
   private final List<FileFacts> facts;
   private final List<BitSet> deleted;
 
-  private record Use(Location deletes, String dataPath) {}
+  private record Use(Location deletes, String dataPath) {
+    Use {
+      dataPath = dataPath.substring(FileFacts.PositionDeletes.rootOf(dataPath).length());
+    }
+  }
 
   private Deletions(
       Database database, Snapshot snapshot, List<DataFile> files, List<FileFacts> facts) {
@@ -55,12 +59,14 @@ final class Deletions {
 
   private void applyPositions() {
     Map<Location, Scan.File> sources = new LinkedHashMap<>();
-    Map<Use, Integer> users = new HashMap<>();
+    Map<Use, List<Integer>> users = new HashMap<>();
     for (int file = 0; file < files.size(); file++) {
       for (FileFacts.PositionDeletes some : facts.get(file).positionDeletes()) {
         sources.putIfAbsent(
             some.location(), database.tableFile(some.location(), some.rows(), some.bytes()));
-        users.put(new Use(some.location(), some.dataPath()), file);
+        users
+            .computeIfAbsent(new Use(some.location(), some.dataPath()), use -> new ArrayList<>(1))
+            .add(file);
       }
     }
     if (sources.isEmpty()) {
@@ -87,8 +93,7 @@ final class Deletions {
                 ErrorCode.TABLE_DAMAGED,
                 source + " lacks the file_path or pos of a deleted row. Restore it from a backup.");
           }
-          Integer file = users.get(new Use(source, path));
-          if (file != null) {
+          for (int file : users.getOrDefault(new Use(source, path), List.of())) {
             for (String position : positions.split(" ", -1)) {
               delete(file, Long.parseLong(position));
             }

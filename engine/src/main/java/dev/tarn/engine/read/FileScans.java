@@ -12,6 +12,7 @@ import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.Transform;
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
@@ -38,19 +39,21 @@ final class FileScans {
     this.database = database;
     this.snapshot = snapshot;
     this.schema = schema;
-    snapshot
-        .initialDefaults()
-        .forEach(
-            (path, value) ->
-                snapshot
-                    .definition()
-                    .schema()
-                    .find(path)
-                    .ifPresent(
-                        field ->
-                            defaults.put(
-                                field.id(),
-                                "CAST(" + Sql.literal(value, field.type()) + " AS VARCHAR)")));
+    Map<ColumnPath, Value> values = snapshot.initialDefaults();
+    if (!values.isEmpty()) {
+      noteDefaults(ColumnPath.of(), snapshot.definition().schema().fields(), values);
+    }
+  }
+
+  private void noteDefaults(ColumnPath parent, List<Field> fields, Map<ColumnPath, Value> values) {
+    for (Field field : fields) {
+      ColumnPath path = parent.child(field.name());
+      if (values.containsKey(path)) {
+        defaults.put(
+            field.id(), "CAST(" + Sql.literal(values.get(path), field.type()) + " AS VARCHAR)");
+      }
+      noteDefaults(path, field.type().children(), values);
+    }
   }
 
   static Scan.File stored(Database database, DataFile file) {

@@ -109,14 +109,18 @@ public final class Sql {
       throw new TarnException(
           ErrorCode.UNSUPPORTED, "Tarn cannot read or write columns of type " + type + ".");
     }
-    return type == Primitive.BINARY ? "BLOB" : type.toString().toUpperCase(Locale.ROOT);
+    return type == Primitive.BINARY || type instanceof DataType.Fixed
+        ? "BLOB"
+        : type.toString().toUpperCase(Locale.ROOT);
   }
 
   public static String literal(@Nullable Value value, DataType type) {
     if (value instanceof Value.Text text) {
       return text(text.value());
     } else if (value instanceof Value.Bytes bytes) {
-      return "from_hex('" + bytes.hex() + "')";
+      return type instanceof DataType.Uuid
+          ? cast(text(bytes.hex()), type)
+          : "from_hex('" + bytes.hex() + "')";
     } else if (value instanceof Value.Bool bool) {
       return String.valueOf(bool.value());
     } else if (value instanceof Value.Real real) {
@@ -126,6 +130,8 @@ public final class Sql {
     } else if (value instanceof Value.Int number) {
       if (type == Primitive.DATE) {
         return "(DATE '1970-01-01' + " + number.value() + ")";
+      } else if (type instanceof DataType.Time) {
+        return "(TIME '00:00' + to_microseconds(" + number.value() + "))";
       }
       return cast(
           type.isTimestamp()
@@ -140,10 +146,12 @@ public final class Sql {
   public static String readable(String expression, DataType type) {
     if (type == Primitive.DATE) {
       return "(" + expression + " - DATE '1970-01-01')";
-    } else if (type.isTimestamp()) {
+    } else if (type.isTimestamp() || type instanceof DataType.Time) {
       return "epoch_us(" + expression + ")";
+    } else if (type instanceof DataType.Uuid) {
+      return "replace(CAST(" + expression + " AS VARCHAR), '-', '')";
     }
-    return type == Primitive.BINARY ? "lower(hex(" + expression + "))" : expression;
+    return type.isBytes() ? "lower(hex(" + expression + "))" : expression;
   }
 
   /** Reads a column that was selected through {@link #readable}. */
@@ -161,8 +169,6 @@ public final class Sql {
           ? new Value.Real(number.doubleValue())
           : new Value.Int(number.longValue());
     }
-    return type == Primitive.BINARY
-        ? new Value.Bytes(value.toString())
-        : new Value.Text(value.toString());
+    return type.isBytes() ? new Value.Bytes(value.toString()) : new Value.Text(value.toString());
   }
 }

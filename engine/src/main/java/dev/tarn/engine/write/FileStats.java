@@ -126,7 +126,7 @@ final class FileStats {
         .query(
             sql,
             row ->
-                type == Primitive.BINARY
+                type.isBytes()
                     ? new ColumnStats(null, null, row.getLong(3), null)
                     : new ColumnStats(
                         Sql.value(row, 1, type),

@@ -59,6 +59,10 @@ final class Footer {
     return metadata.getRow_groups();
   }
 
+  List<SchemaElement> schema() {
+    return metadata.getSchema();
+  }
+
   /** The bytes before the footer. */
   long dataBytes() {
     return dataEnd;
@@ -116,6 +120,13 @@ final class Footer {
         element.unsetLogicalType();
       }
     }
+  }
+
+  /** Ends another file, to which the row groups were copied up to its present position. */
+  void writeAfterMovedData(FileChannel file) throws IOException {
+    rowGroups().forEach(group -> shift(group, 0));
+    dataEnd = file.position();
+    write(file);
   }
 
   /** Ends the file with this footer. */

@@ -35,10 +35,12 @@ final class TaskRunner {
   private final Database database;
   private final FileShape shape;
   private final FileStats stats;
+  private final FixedColumns fixed;
 
   TaskRunner(Database database, Snapshot snapshot) {
     this.database = database;
     this.shape = snapshot.shape();
+    this.fixed = new FixedColumns(snapshot.definition().schema());
     this.stats = new FileStats(snapshot.definition().schema());
   }
 
@@ -120,6 +122,9 @@ final class TaskRunner {
     Location location = target.location();
     Path path = draft(target);
     try {
+      for (Path piece : pieces) {
+        fixed.convert(piece);
+      }
       Files.move(pieces.get(0), path);
       DataFile file = join(target, path, pieces.subList(1, pieces.size()));
       if (location.isLocal()) {

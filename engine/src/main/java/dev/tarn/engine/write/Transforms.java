@@ -85,7 +85,7 @@ final class Transforms {
   }
 
   private static String bucket(Database database, String column, DataType type, int count) {
-    if (type.isInteger() || type.isTemporal()) {
+    if (type.isInteger() || type.isTemporal() || type instanceof DataType.Time) {
       return call(
           database,
           DuckDBColumnType.BIGINT,
@@ -95,9 +95,7 @@ final class Transforms {
     Function<String, Value> parse =
         type == Primitive.STRING
             ? Value.Text::new
-            : type == Primitive.BINARY
-                ? Value.Bytes::new
-                : text -> new Value.Decimal(new BigDecimal(text));
+            : type.isBytes() ? Value.Bytes::new : text -> new Value.Decimal(new BigDecimal(text));
     return hash(
         database,
         "CAST(" + Sql.readable(column, type) + " AS VARCHAR)",

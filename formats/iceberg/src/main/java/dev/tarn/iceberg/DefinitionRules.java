@@ -25,7 +25,7 @@ final class DefinitionRules {
   // A value that Iceberg cannot parse would fail every later commit, of any engine.
   private static final List<Rule> RULES =
       List.of(
-          new Rule("format-version", "2", "Tarn makes tables of format version 2. Leave it out."),
+          new Rule("format-version", "2|3", "Use 2 or 3."),
           new Rule("write\\.format\\.default", "parquet", "Tarn works with Parquet. Leave it out."),
           new Rule(
               "tarn\\..*",
@@ -36,9 +36,11 @@ final class DefinitionRules {
               NOTHING,
               "Tarn keeps all files in the table's folder. Leave it out."),
           new Rule(
-              "schema\\.name-mapping\\.default|encryption\\..*",
+              "schema\\.name-mapping\\.default",
               NOTHING,
-              "Tarn could not read the table any more. Leave it out."),
+              "It decides what imported files hold. Set it with the engine that imports them."),
+          new Rule(
+              "encryption\\..*", NOTHING, "Tarn could not read the table any more. Leave it out."),
           new Rule("write\\.distribution-mode", "none|hash|range", "Use none, hash or range."),
           new Rule("write\\.metadata\\.compression-codec", "none|gzip", "Use none or gzip."),
           new Rule(

@@ -20,7 +20,7 @@ final class Draft implements TableOperations {
   Draft(MetadataFolder folder, TablePaths paths, TableMetadata metadata) {
     this.folder = folder;
     this.paths = paths;
-    this.io = new StorageIo(folder.storage(), paths);
+    this.io = new StorageIo(folder.storage(), paths::resolve);
     this.metadata = metadata;
   }
 

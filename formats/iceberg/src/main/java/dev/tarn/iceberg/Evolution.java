@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
@@ -50,7 +51,10 @@ final class Evolution {
         draft.update(table -> table.replaceSortOrder(SortOrders.order(fields, table.schema())));
       }
       Map<String, String> properties = Definitions.properties(Optional.of(before), next);
-      properties.compute(BatchIds.CARRIED, (key, unused) -> draft.current().properties().get(key));
+      // Iceberg has just added the new columns to the name mapping.
+      for (String kept : List.of(BatchIds.CARRIED, TableProperties.DEFAULT_NAME_MAPPING)) {
+        properties.compute(kept, (key, unused) -> draft.current().properties().get(key));
+      }
       MetricsConfig.validate(Definitions.given(Optional.of(before), next), wanted);
       draft.update(table -> table.replaceProperties(properties));
     } catch (ValidationException | IllegalArgumentException e) {

@@ -64,10 +64,11 @@ final class FileMetrics {
       if (stats.nans() != null && column.field().type().isFloating()) {
         nans.put(id, stats.nans());
       }
-      if (column.mode() instanceof MetricsModes.Counts) {
+      if (column.mode() instanceof MetricsModes.Counts || !hasBounds(column.type())) {
         continue;
       }
-      if (column.mode() instanceof MetricsModes.Truncate truncate) {
+      if (column.mode() instanceof MetricsModes.Truncate truncate
+          && column.type().typeId() != Type.TypeID.FIXED) {
         stats = shortened(stats, truncate.length());
       }
       // Iceberg orders -0.0 before 0.0, and a zero bound may stand for either.
@@ -126,11 +127,18 @@ final class FileMetrics {
 
   private static @Nullable Value decode(Type type, @Nullable ByteBuffer bound) {
     try {
-      return bound == null ? null : Values.read(Conversions.fromByteBuffer(type, bound));
+      return bound == null || !hasBounds(type)
+          ? null
+          : Values.read(Conversions.fromByteBuffer(type, bound));
     } catch (UncheckedIOException e) {
       // Some writers cut text inside a character.
       return null;
     }
+  }
+
+  /** Engines disagree on the order of UUIDs, so their bounds would make some skip wanted rows. */
+  private static boolean hasBounds(Type type) {
+    return type.typeId() != Type.TypeID.UUID;
   }
 
   private static boolean isNan(@Nullable Value value) {

@@ -1,6 +1,8 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
 import dev.tarn.format.CommitOutcome;
 import java.io.IOException;
 import java.time.Duration;
@@ -49,16 +51,20 @@ final class FolderLedger implements Ledger {
       if (!folder.storage().putIfAbsent(file, content)) {
         return new CommitOutcome.LostRace(true);
       }
-    } catch (IOException e) {
-      if (folder.storage().exists(file)) {
+    } catch (TarnException e) {
+      if (e.code() == ErrorCode.COMMIT_UNKNOWN) {
         return new CommitOutcome.Unknown(e);
       }
       throw e;
     }
-    // Old files go in order, so while the base is there this number has never been used.
-    if (base.entry().filter(entry -> !folder.storage().exists(entry.location())).isPresent()) {
-      return new CommitOutcome.Unknown(
-          new IOException("the version before " + file + " was removed during the commit"));
+    try {
+      // Old files go in order, so while the base is there this number has never been used.
+      if (base.entry().filter(entry -> !folder.storage().exists(entry.location())).isPresent()) {
+        return new CommitOutcome.Unknown(
+            new IOException("the version before " + file + " was removed during the commit"));
+      }
+    } catch (RuntimeException e) {
+      return new CommitOutcome.Unknown(e);
     }
     tidy(next, number);
     return new CommitOutcome.Landed(IcebergSnapshot.versionOf(next.currentSnapshot()));
@@ -69,7 +75,9 @@ final class FolderLedger implements Ledger {
       folder.writeHint(number);
       if (metadata.propertyAsBoolean(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, true)
           && metadata.propertyAsBoolean(TableProperties.GC_ENABLED, true)) {
-        unlogged(metadata, number, Instant.now().minus(GRACE)).forEach(folder.storage()::delete);
+        folder
+            .unlogged(metadata, number, false, Instant.now().minus(GRACE))
+            .forEach(folder.storage()::delete);
       }
     } catch (IOException | RuntimeException e) {
       // The commit has landed, readers look past the hint, and the next commit tidies again.
@@ -79,11 +87,6 @@ final class FolderLedger implements Ledger {
   @Override
   public List<Location> unlogged(
       TableMetadata metadata, MetadataFolder.Entry entry, Instant before) {
-    return unlogged(metadata, entry.number(), before);
-  }
-
-  private List<Location> unlogged(TableMetadata metadata, int number, Instant before) {
-    int oldest = number - metadata.previousFiles().size();
-    return oldest > 1 ? folder.below(oldest, before) : List.of();
+    return folder.unlogged(metadata, entry.number(), false, before);
   }
 }

@@ -3,16 +3,30 @@ package dev.tarn.iceberg;
 import dev.tarn.core.Location;
 import dev.tarn.core.Version;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.FileFacts;
 import dev.tarn.format.FileShape;
 import dev.tarn.format.Limitation;
+import dev.tarn.format.Lineage;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** One snapshot, as one metadata file describes it. */
@@ -26,6 +40,7 @@ final class IcebergSnapshot implements Snapshot {
   private final Optional<MetadataFolder.Entry> entry;
   private final TableMetadata metadata;
   private final org.apache.iceberg.@Nullable Snapshot snapshot;
+  private final org.apache.iceberg.Schema storedSchema;
   private final org.apache.iceberg.Schema schema;
   private final boolean newest;
   private final TablePaths paths;
@@ -42,10 +57,11 @@ final class IcebergSnapshot implements Snapshot {
     this.metadata = metadata;
     this.newest = earlier == null;
     this.snapshot = earlier == null ? metadata.currentSnapshot() : earlier;
-    this.schema =
+    this.storedSchema =
         earlier == null || earlier.schemaId() == null
             ? metadata.schema()
             : metadata.schemasById().getOrDefault(earlier.schemaId(), metadata.schema());
+    this.schema = Schemas.withDistinctNames(storedSchema);
     this.paths = new TablePaths(folder.table(), metadata.location());
     this.definition = Definitions.read(metadata, schema);
   }
@@ -103,6 +119,12 @@ final class IcebergSnapshot implements Snapshot {
     return versionOf(snapshot);
   }
 
+  /** Iceberg's metadata holds no name, so this is the folder that it records. */
+  @Override
+  public Optional<String> name() {
+    return Optional.of(TablePaths.nameOf(metadata.location().replaceFirst("/+$", "")));
+  }
+
   @Override
   public TableDefinition definition() {
     return definition;
@@ -124,7 +146,7 @@ final class IcebergSnapshot implements Snapshot {
 
   @Override
   public List<Limitation> limitations() {
-    List<Limitation> found = Limitations.of(metadata, schema);
+    List<Limitation> found = Limitations.of(metadata, storedSchema);
     if (entry.filter(MetadataFolder.Entry::catalogOwned).isPresent()) {
       found.add(
           new Limitation("a catalog, which alone may commit to it", Limitation.Blocks.WRITING));
@@ -136,8 +158,11 @@ final class IcebergSnapshot implements Snapshot {
               Limitation.Blocks.WRITING));
     }
     // Tarn commits only to tables that are all Parquet, so its own snapshots need no look.
-    if (snapshot != null && !IcebergTransaction.made(snapshot) && !live().allParquet()) {
-      found.add(new Limitation("data files that are not Parquet", Limitation.Blocks.READING));
+    if (snapshot != null && !IcebergTransaction.made(snapshot)) {
+      for (FileFormat format : live().otherFormats()) {
+        found.add(
+            new Limitation(format + " files, which are not Parquet", Limitation.Blocks.READING));
+      }
     }
     return found;
   }
@@ -145,6 +170,79 @@ final class IcebergSnapshot implements Snapshot {
   @Override
   public List<DataFile> files() {
     return live().files();
+  }
+
+  /** Every delete file and vector, those that apply to no data file included. */
+  List<DeleteFile> deleteFiles() {
+    List<DeleteFile> found = new ArrayList<>();
+    FileIO io = draft().io();
+    for (ManifestFile manifest :
+        snapshot == null ? List.<ManifestFile>of() : snapshot.deleteManifests(io)) {
+      try (ManifestReader<DeleteFile> reader =
+          ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById())) {
+        reader.forEach(delete -> found.add(delete.copyWithoutStats()));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return found;
+  }
+
+  /** The sequence number of the snapshot; 0 without one. */
+  long sequence() {
+    return snapshot == null ? 0 : snapshot.sequenceNumber();
+  }
+
+  @Override
+  public Optional<Lineage> lineage() {
+    return metadata.formatVersion() < 3 ? Optional.empty() : Optional.of(ColumnFacts.LINEAGE);
+  }
+
+  @Override
+  public Map<ColumnPath, Value> initialDefaults() {
+    return ColumnFacts.defaults(schema, field -> field.initialDefault());
+  }
+
+  @Override
+  public Map<ColumnPath, Value> writeDefaults() {
+    return ColumnFacts.defaults(schema, field -> field.writeDefault());
+  }
+
+  @Override
+  public Map<Integer, List<String>> nameMapping() {
+    return IcebergStore.reading(folder.table(), () -> ColumnFacts.nameMapping(metadata));
+  }
+
+  @Override
+  public List<FileFacts> factsOf(List<DataFile> files) {
+    Deletes deletes = new Deletes(metadata, schema, paths, folder.storage());
+    return IcebergStore.reading(
+        folder.table(),
+        () ->
+            live().find(files).parallelStream()
+                .map(file -> deletes.factsOf(file.stored(), file.deletes()))
+                .toList());
+  }
+
+  /** Rewritten rows keep the sequence number of the plan, so later equality deletes find them. */
+  @Override
+  public boolean allowsRewrite(Snapshot planned, List<DataFile> inputs) {
+    long since = ((IcebergSnapshot) planned).sequence();
+    for (DataFile input : inputs) {
+      List<LiveFiles.Live> copies = live().copiesAt(input.location());
+      if (copies.stream().noneMatch(copy -> pendingBut(copy, since).equals(input.pending()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static DataFile.Pending pendingBut(LiveFiles.Live file, long equalitiesAfter) {
+    return Deletes.pending(
+        file.stored(),
+        file.deletes().stream()
+            .filter(delete -> !Deletes.isEqualityAfter(delete, equalitiesAfter))
+            .toList());
   }
 
   @Override

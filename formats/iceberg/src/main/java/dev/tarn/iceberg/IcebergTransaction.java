@@ -15,8 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionSpec;
@@ -25,6 +27,8 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.DataFileSet;
+import org.apache.iceberg.util.DeleteFileSet;
 
 /** One write, which becomes one snapshot. */
 final class IcebergTransaction implements Transaction {
@@ -61,6 +65,9 @@ final class IcebergTransaction implements Transaction {
 
   @Override
   public CommitOutcome commit(Snapshot base, Change change) {
+    if (operation == Operation.OPTIMIZE && escapesDeletes((IcebergSnapshot) base, change)) {
+      return new CommitOutcome.LostRace(false);
+    }
     return store.commit(
         base,
         draft -> {
@@ -71,6 +78,37 @@ final class IcebergTransaction implements Transaction {
           update.writeManifestsWith(new SameThread(), 1);
           update.commit();
         });
+  }
+
+  /**
+   * An equality delete holds for one partition of one spec. Rows that move to another spec would
+   * slip out from under one that came meanwhile, or under one that was not meant for them.
+   */
+  private boolean escapesDeletes(IcebergSnapshot base, Change change) {
+    if (base.version().equals(start.version())
+        || Stream.concat(change.removed().stream(), change.added().stream())
+                .map(file -> file.partition().fields())
+                .distinct()
+                .count()
+            <= 1) {
+      return false;
+    }
+    return IcebergStore.reading(base.location(), base::deleteFiles).stream()
+        .anyMatch(delete -> Deletes.isEqualityAfter(delete, start.sequence()));
+  }
+
+  /** The deletes that no file needs after the change. Rewritten rows need those that came since. */
+  private DeleteFileSet deadDeletes(IcebergSnapshot base, Change change) {
+    DeleteFileSet needed = base.live().deletesWithout(change.removed());
+    DeleteFileSet dead = DeleteFileSet.create();
+    for (DeleteFile delete : base.deleteFiles()) {
+      if (!needed.contains(delete)
+          && !(operation == Operation.OPTIMIZE
+              && Deletes.isEqualityAfter(delete, start.sequence()))) {
+        dead.add(delete);
+      }
+    }
+    return dead;
   }
 
   private SnapshotUpdate<?> update(Table table, IcebergSnapshot base, Change change) {
@@ -87,13 +125,14 @@ final class IcebergTransaction implements Transaction {
           table
               .newRewrite()
               .validateFromSnapshot(table.currentSnapshot().snapshotId())
-              .dataSequenceNumber(start.metadata().currentSnapshot().sequenceNumber());
+              .dataSequenceNumber(start.sequence());
       removed.forEach(rewrite::deleteFile);
+      deadDeletes(base, change).forEach(rewrite::deleteFile);
       added.forEach(rewrite::addFile);
       return rewrite;
     }
-    OverwriteFiles overwrite = table.newOverwrite();
-    removed.forEach(overwrite::deleteFile);
+    OverwriteFiles overwrite =
+        table.newOverwrite().deleteFiles(DataFileSet.of(removed), deadDeletes(base, change));
     added.forEach(overwrite::addFile);
     return overwrite;
   }

@@ -17,7 +17,8 @@ interface Ledger {
   Optional<MetadataFolder.Entry> newest();
 
   default TableMetadata read(MetadataFolder.Entry entry) {
-    return TableMetadataParser.read(StorageIo.input(entry.location()));
+    Location file = entry.location();
+    return TableMetadataParser.read(StorageIo.input(folder().storage(), file, file.path()));
   }
 
   /**

@@ -25,11 +25,6 @@ final class Limitations {
     Map<String, String> properties = metadata.properties();
     if (metadata.formatVersion() > 3) {
       found.add(new Limitation("format version " + metadata.formatVersion(), Blocks.READING));
-    } else if (metadata.formatVersion() == 3) {
-      found.add(new Limitation("row lineage (format version 3)", Blocks.REMOVING_FILES));
-    }
-    if (properties.containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
-      found.add(new Limitation("a name mapping for files without field ids", Blocks.READING));
     }
     if (properties.containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       found.add(new Limitation("encryption", Blocks.READING));
@@ -55,12 +50,10 @@ final class Limitations {
     Set<String> names = new HashSet<>();
     for (Types.NestedField field : fields) {
       if (!names.add(Names.fold(field.name()))) {
-        found.add(new Limitation("column names that differ only in case", Blocks.READING));
-      }
-      if (field.initialDefaultLiteral() != null) {
-        found.add(new Limitation("column defaults", Blocks.READING));
-      } else if (field.writeDefaultLiteral() != null) {
-        found.add(new Limitation("column defaults for new rows", Blocks.CHANGING_ROWS));
+        found.add(
+            new Limitation(
+                "column names that differ only in case (the later one is read with its field id appended)",
+                Blocks.WRITING));
       }
       if (field.type().isNestedType()) {
         inspect(field.type().asNestedType().fields(), found);

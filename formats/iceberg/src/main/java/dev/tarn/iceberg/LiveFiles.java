@@ -14,44 +14,42 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.DeleteFileSet;
 import org.jspecify.annotations.Nullable;
 
 /** The data files of a snapshot, in Tarn's terms and as the manifests name them. */
 final class LiveFiles {
-  private record Live(DataFile file, org.apache.iceberg.DataFile stored) {}
+  /** A data file with its manifest entry, and the deletes that apply to it. */
+  record Live(DataFile file, org.apache.iceberg.DataFile stored, List<DeleteFile> deletes) {}
 
+  private final List<Live> all;
   private final List<DataFile> files;
-  private final Map<Location, List<org.apache.iceberg.DataFile>> stored = new HashMap<>();
-  private final boolean allParquet;
+  private @Nullable Map<Location, List<Live>> byLocation;
 
   LiveFiles(
       Table table,
       org.apache.iceberg.@Nullable Snapshot snapshot,
       org.apache.iceberg.Schema schema,
       TablePaths paths) {
-    List<Live> found =
-        snapshot == null ? new ArrayList<>() : scan(table, snapshot.snapshotId(), schema, paths);
-    found.sort(
+    all = snapshot == null ? new ArrayList<>() : scan(table, snapshot.snapshotId(), schema, paths);
+    all.sort(
         Comparator.comparingLong(
                 (Live live) -> Objects.requireNonNullElse(live.stored().fileSequenceNumber(), 0L))
             .thenComparing(live -> live.file().location().path()));
-    for (Live live : found) {
-      stored.computeIfAbsent(live.file().location(), key -> new ArrayList<>(1)).add(live.stored());
-    }
-    this.files = found.stream().map(Live::file).toList();
-    this.allParquet = found.stream().allMatch(live -> live.stored().format() == FileFormat.PARQUET);
+    files = all.stream().map(Live::file).toList();
   }
 
   private static List<Live> scan(
@@ -64,6 +62,10 @@ final class LiveFiles {
         table.newScan().useSnapshot(snapshotId).includeColumnStats().planFiles()) {
       for (FileScanTask task : tasks) {
         org.apache.iceberg.DataFile file = task.file();
+        List<DeleteFile> deletes =
+            task.deletes().stream()
+                .filter(delete -> Deletes.mayName(delete, file.location()))
+                .toList();
         found.add(
             new Live(
                 new DataFile(
@@ -72,8 +74,9 @@ final class LiveFiles {
                     file.fileSizeInBytes(),
                     Partitions.read(requireNonNull(specs.get(file.specId())), file.partition()),
                     FileMetrics.read(file, leaves, schema),
-                    pending(file, task.deletes())),
-                file.copyWithoutStats()));
+                    Deletes.pending(file, deletes)),
+                file.copyWithoutStats(),
+                deletes));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -81,30 +84,45 @@ final class LiveFiles {
     return found;
   }
 
-  private static DataFile.Pending pending(
-      org.apache.iceberg.DataFile file, List<DeleteFile> deletes) {
-    if (deletes.isEmpty()) {
-      return DataFile.Pending.NONE;
-    }
-    // Delete files may repeat each other's rows, so only the largest is sure.
-    long deleted =
-        deletes.stream()
-            .filter(delete -> delete.content() == FileContent.POSITION_DELETES)
-            .filter(ContentFileUtil::isFileScoped)
-            .mapToLong(DeleteFile::recordCount)
-            .max()
-            .orElse(0);
-    return new DataFile.Pending(
-        deletes.stream().map(delete -> TablePaths.nameOf(delete.location())).sorted().toList(),
-        Math.min(deleted, file.recordCount()));
-  }
-
   List<DataFile> files() {
     return files;
   }
 
-  boolean allParquet() {
-    return allParquet;
+  /** The formats other than Parquet among the data and delete files. */
+  Set<FileFormat> otherFormats() {
+    Set<FileFormat> formats = EnumSet.noneOf(FileFormat.class);
+    for (Live live : all) {
+      formats.add(live.stored().format());
+      live.deletes().forEach(delete -> formats.add(delete.format()));
+    }
+    formats.removeAll(EnumSet.of(FileFormat.PARQUET, FileFormat.PUFFIN));
+    return formats;
+  }
+
+  /** More than one when the file was added twice. */
+  synchronized List<Live> copiesAt(Location location) {
+    if (byLocation == null) {
+      byLocation = all.stream().collect(groupingBy(live -> live.file().location()));
+    }
+    return byLocation.getOrDefault(location, List.of());
+  }
+
+  /** The entries of files in their order. A file that is named twice gets its two entries. */
+  List<Live> find(List<DataFile> wanted) {
+    Map<Location, List<Live>> unused = new HashMap<>();
+    List<Live> found = new ArrayList<>();
+    for (DataFile file : wanted) {
+      List<Live> copies =
+          unused.computeIfAbsent(file.location(), location -> new ArrayList<>(copiesAt(location)));
+      Live live =
+          Stream.concat(copies.stream(), copiesAt(file.location()).stream())
+              .filter(copy -> copy.file().pending().equals(file.pending()))
+              .findFirst()
+              .orElseThrow(() -> new IllegalArgumentException(file.location() + " is not live"));
+      copies.remove(live);
+      found.add(live);
+    }
+    return found;
   }
 
   /** The manifest entries of files that a commit removes. */
@@ -115,15 +133,25 @@ final class LiveFiles {
     counts.forEach(
         (location, count) -> {
           // Iceberg removes by path, which would take every copy of a file that was added twice.
-          List<org.apache.iceberg.DataFile> copies = stored.getOrDefault(location, List.of());
+          List<Live> copies = copiesAt(location);
           if (copies.size() != count) {
             throw new TarnException(
                 ErrorCode.CONFLICT,
                 "the table lists %s %d times, not %d. Nothing was changed; run the command again, or rewrite the whole table."
                     .formatted(location, copies.size(), count));
           }
-          entries.addAll(copies);
+          copies.forEach(copy -> entries.add(copy.stored()));
         });
     return entries;
+  }
+
+  /** The deletes that still apply to some file once others are removed. */
+  DeleteFileSet deletesWithout(List<DataFile> removed) {
+    Set<Location> gone = removed.stream().map(DataFile::location).collect(Collectors.toSet());
+    DeleteFileSet needed = DeleteFileSet.create();
+    all.stream()
+        .filter(live -> !gone.contains(live.file().location()))
+        .forEach(live -> needed.addAll(live.deletes()));
+    return needed;
   }
 }

@@ -2,22 +2,15 @@ package dev.tarn.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
-import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,6 +39,11 @@ final class MetadataFolder {
    */
   record Entry(Location location, int number, boolean catalogOwned, Instant written) {}
 
+  private static final Comparator<Entry> ORDER =
+      Comparator.comparing(Entry::catalogOwned)
+          .thenComparingInt(Entry::number)
+          .thenComparing(Entry::written);
+
   private final Storage storage;
   private final Location table;
 
@@ -71,7 +69,8 @@ final class MetadataFolder {
   }
 
   static boolean isMetadata(String name) {
-    return isVersion(name) || BY_CATALOG.matcher(name).matches();
+    return name.contains(".metadata.json")
+        && (isVersion(name) || BY_CATALOG.matcher(name).matches());
   }
 
   /** The file that a catalog points to. Its name is its own, so the time is not needed. */
@@ -104,37 +103,21 @@ final class MetadataFolder {
     return bytes.toByteArray();
   }
 
-  /** A catalog's files from before a time that have dropped out of the log of its current one. */
-  List<Location> unlogged(TableMetadata metadata, Entry current, Instant before) {
-    int oldest = current.number() - metadata.previousFiles().size();
-    return numbered(storage.list(file("")), BY_CATALOG).headMap(oldest).values().stream()
-        .flatMap(List::stream)
-        .flatMap(name -> entry(name, 0).stream())
-        .filter(entry -> entry.written().isBefore(before))
-        .map(Entry::location)
-        .toList();
-  }
-
   /** A catalog's files win, as a file-system table that was registered in one has both kinds. */
   Optional<Entry> newest() {
-    List<String> names = storage.list(file(""));
-    return newest(names, BY_CATALOG).or(() -> newest(names, BY_PATH));
+    return entries().max(ORDER);
   }
 
-  private Optional<Entry> newest(List<String> names, Pattern style) {
-    return Optional.ofNullable(numbered(names, style).lastEntry())
-        .flatMap(
-            last ->
-                last.getValue().stream()
-                    .flatMap(name -> entry(name, last.getKey()).stream())
-                    .max(Comparator.comparing(Entry::written)));
-  }
-
-  /** The files below a number that were written before a time, oldest first and with no gap. */
-  List<Location> below(int number, Instant before) {
-    return numbered(storage.list(file("")), BY_PATH).headMap(number).entrySet().stream()
-        .flatMap(same -> same.getValue().stream().map(name -> entry(name, same.getKey())))
-        .flatMap(Optional::stream)
+  /** The files of one kind that a version's log has dropped, oldest first and with no gap. */
+  List<Location> unlogged(
+      TableMetadata metadata, int number, boolean catalogOwned, Instant before) {
+    int oldest = number - metadata.previousFiles().size();
+    if (oldest <= (catalogOwned ? 0 : 1)) {
+      return List.of();
+    }
+    return entries()
+        .filter(entry -> entry.catalogOwned() == catalogOwned && entry.number() < oldest)
+        .sorted(ORDER)
         .takeWhile(entry -> entry.written().isBefore(before))
         .map(Entry::location)
         .toList();
@@ -144,26 +127,15 @@ final class MetadataFolder {
     storage.put(file(HINT), Integer.toString(number).getBytes(UTF_8));
   }
 
-  private static NavigableMap<Integer, List<String>> numbered(List<String> names, Pattern style) {
-    NavigableMap<Integer, List<String>> found = new TreeMap<>();
-    for (String name : names) {
-      Matcher match = style.matcher(name);
-      if (match.matches()) {
-        found.computeIfAbsent(Integer.valueOf(match.group(1)), n -> new ArrayList<>()).add(name);
-      }
-    }
-    return found;
-  }
-
-  private Optional<Entry> entry(String name, int number) {
-    Location file = file(name);
-    try {
-      Instant written = Files.getLastModifiedTime(file.toPath()).toInstant();
-      return Optional.of(new Entry(file, number, !isVersion(name), written));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "reading " + file, e);
-    }
+  private Stream<Entry> entries() {
+    return storage.entries(file("")).stream()
+        .filter(file -> isMetadata(file.location().name()))
+        .map(
+            file ->
+                new Entry(
+                    file.location(),
+                    named(file.location()).number(),
+                    !isVersion(file.location().name()),
+                    file.modified()));
   }
 }

@@ -50,7 +50,8 @@ final class PointerLedger implements Ledger {
                 number,
                 UUID.randomUUID(),
                 MetadataFolder.extensionOf(next)));
-    folder.storage().put(file, MetadataFolder.encode(next));
+    // Unlike a plain put, this also makes the file's name durable before the pointer moves.
+    folder.storage().putIfAbsent(file, MetadataFolder.encode(next));
     try {
       if (pointer.swap(expected, file)) {
         return new CommitOutcome.Landed(IcebergSnapshot.versionOf(next.currentSnapshot()));
@@ -82,6 +83,6 @@ final class PointerLedger implements Ledger {
   @Override
   public List<Location> unlogged(
       TableMetadata metadata, MetadataFolder.Entry entry, Instant before) {
-    return folder.unlogged(metadata, entry, before);
+    return folder.unlogged(metadata, entry.number(), true, before);
   }
 }

@@ -3,9 +3,14 @@ package dev.tarn.iceberg;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.apache.iceberg.types.Type;
@@ -17,6 +22,41 @@ final class Schemas {
 
   static Schema read(org.apache.iceberg.Schema schema) {
     return new Schema(read(schema.columns()));
+  }
+
+  /**
+   * SQL cannot tell {@code id} from {@code ID}, so the later of the two gets its field id added.
+   */
+  static org.apache.iceberg.Schema withDistinctNames(org.apache.iceberg.Schema schema) {
+    List<Types.NestedField> columns = withDistinctNames(schema.columns());
+    return columns.equals(schema.columns())
+        ? schema
+        : new org.apache.iceberg.Schema(schema.schemaId(), columns);
+  }
+
+  private static List<Types.NestedField> withDistinctNames(List<Types.NestedField> fields) {
+    Set<String> seen = new HashSet<>();
+    Set<String> taken = new HashSet<>();
+    fields.forEach(field -> taken.add(Names.fold(field.name())));
+    List<Types.NestedField> distinct = new ArrayList<>();
+    for (Types.NestedField field : fields) {
+      String name = field.name();
+      if (!seen.add(Names.fold(name))) {
+        do {
+          name += "_" + field.fieldId();
+        } while (!taken.add(Names.fold(name)));
+      }
+      Type type = field.type();
+      distinct.add(
+          Types.NestedField.from(field)
+              .withName(name)
+              .ofType(
+                  type.isNestedType()
+                      ? nested(type.typeId(), withDistinctNames(type.asNestedType().fields()))
+                      : type)
+              .build());
+    }
+    return distinct;
   }
 
   private static List<Field> read(List<Types.NestedField> fields) {
@@ -42,6 +82,9 @@ final class Schemas {
       case DOUBLE -> Primitive.DOUBLE;
       case STRING -> Primitive.STRING;
       case BINARY -> Primitive.BINARY;
+      case FIXED -> new DataType.Fixed(((Types.FixedType) type).length());
+      case UUID -> new DataType.Uuid();
+      case TIME -> new DataType.Time();
       case DATE -> Primitive.DATE;
       case TIMESTAMP ->
           ((Types.TimestampType) type).shouldAdjustToUTC()
@@ -81,15 +124,24 @@ final class Schemas {
       return write(primitive);
     } else if (type instanceof DataType.Decimal decimal) {
       return Types.DecimalType.of(decimal.precision(), decimal.scale());
-    } else if (type instanceof DataType.Foreign foreign) {
-      return Types.fromTypeName(foreign.name());
+    } else if (type instanceof DataType.Fixed fixed) {
+      return Types.FixedType.ofLength(fixed.length());
+    } else if (type instanceof DataType.Foreign || type.isIcebergOnly()) {
+      return Types.fromTypeName(type.toString());
     }
     List<Types.NestedField> inner = write(type.children(), ids);
     if (type instanceof DataType.Struct) {
+      return nested(Type.TypeID.STRUCT, inner);
+    }
+    return nested(type instanceof DataType.ListOf ? Type.TypeID.LIST : Type.TypeID.MAP, inner);
+  }
+
+  private static Type nested(Type.TypeID kind, List<Types.NestedField> inner) {
+    if (kind == Type.TypeID.STRUCT) {
       return Types.StructType.of(inner);
     }
     Types.NestedField first = inner.get(0);
-    if (type instanceof DataType.ListOf) {
+    if (kind == Type.TypeID.LIST) {
       return first.isOptional()
           ? Types.ListType.ofOptional(first.fieldId(), first.type())
           : Types.ListType.ofRequired(first.fieldId(), first.type());

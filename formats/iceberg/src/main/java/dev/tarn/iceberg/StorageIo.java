@@ -1,11 +1,16 @@
 package dev.tarn.iceberg;
 
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
@@ -15,21 +20,37 @@ import org.apache.iceberg.io.PositionOutputStream;
 @SuppressWarnings("serial") // Iceberg asks for Serializable only to ship tables to executors.
 final class StorageIo implements FileIO {
   private final Storage storage;
-  private final TablePaths paths;
+  private final Function<String, Location> paths;
   private final Set<Location> written = ConcurrentHashMap.newKeySet();
 
-  StorageIo(Storage storage, TablePaths paths) {
+  StorageIo(Storage storage, Function<String, Location> paths) {
     this.storage = storage;
     this.paths = paths;
   }
 
   @Override
   public InputFile newInputFile(String path) {
-    return input(paths.resolve(path));
+    return input(storage, paths.apply(path), path);
   }
 
-  static InputFile input(Location file) {
-    return org.apache.iceberg.Files.localInput(file.toPath().toFile());
+  /** Metadata is read whole, in one request, whatever length its manifest list claims. */
+  static InputFile input(Storage storage, Location file, String path) {
+    try {
+      return new InMemoryInputFile(path, storage.read(file));
+    } catch (IOException e) {
+      throw failure(file, e);
+    }
+  }
+
+  static TarnException failure(Location file, IOException cause) {
+    return cause instanceof NoSuchFileException
+        ? new TarnException(
+            ErrorCode.TABLE_DAMAGED,
+            "the table's file "
+                + file
+                + " is missing. If a vacuum has just run, try again; else restore it from a backup.",
+            cause)
+        : TarnException.wrap(ErrorCode.STORAGE_FAILED, "reading " + file, cause);
   }
 
   @Override
@@ -37,7 +58,7 @@ final class StorageIo implements FileIO {
     return new OutputFile() {
       @Override
       public PositionOutputStream create() {
-        return new Output(paths.resolve(path));
+        return new Output(paths.apply(path));
       }
 
       @Override
@@ -59,7 +80,7 @@ final class StorageIo implements FileIO {
 
   @Override
   public void deleteFile(String path) {
-    Location file = paths.resolve(path);
+    Location file = paths.apply(path);
     if (written.remove(file)) {
       storage.delete(file);
     }
@@ -67,7 +88,11 @@ final class StorageIo implements FileIO {
 
   /** Deletes what was written for a commit that did not land. */
   void discardWritten() {
-    written.forEach(storage::delete);
+    try {
+      written.forEach(storage::delete);
+    } catch (TarnException e) {
+      // What is left is an orphan, which vacuum finds.
+    }
     written.clear();
   }
 

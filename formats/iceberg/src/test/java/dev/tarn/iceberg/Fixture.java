@@ -50,7 +50,8 @@ final class Fixture {
     assertThat(FORMAT.check(definition, Optional.empty())).isEmpty();
     location = Location.of(folder);
     store = FORMAT.create(location, definition);
-    assertThat(store.alter(store.current(), definition)).isInstanceOf(CommitOutcome.Landed.class);
+    Snapshot unborn = store.current();
+    assertThat(store.alter(unborn, unborn.definition())).isInstanceOf(CommitOutcome.Landed.class);
   }
 
   Fixture(Path folder, String columns) {

@@ -193,7 +193,7 @@ class LayoutTest {
 
   @ParameterizedTest
   @CsvSource({
-    "format-version, 3",
+    "format-version, 4",
     "uuid, x",
     "tarn.key, id",
     "write.target-file-size-bytes, 5",

@@ -98,10 +98,11 @@ class OtherEnginesTest {
     Fixture table = new Fixture(folder, "id int");
     table.outside().updateProperties().set("format-version", "3").commit();
     table.append("a");
-    assertThat(blocks(table.store)).containsExactly(Blocks.REMOVING_FILES);
+    assertThat(blocks(table.store)).isEmpty();
+    assertThat(table.store.current().lineage()).isPresent();
 
     table.outside().replaceSortOrder().asc(Expressions.bucket("id", 4)).commit();
-    assertThat(blocks(table.store)).containsExactly(Blocks.REMOVING_FILES, Blocks.REMOVING_FILES);
+    assertThat(blocks(table.store)).containsExactly(Blocks.REMOVING_FILES);
 
     table
         .outside()
@@ -129,19 +130,19 @@ class OtherEnginesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "add_columns_with_defaults, 3, false, column defaults",
+    "add_columns_with_defaults, 3, false, a catalog",
     "case_sensitive_names, 3, false, differ only in case",
     "equality_deletes, 6, true, copied",
     "hive_partitioned_table, 6, false, copied",
     "impala_v2_delete_equality_nulls, 5, true, copied",
-    "impala_v3_deletion_vectors, 5, true, row lineage",
-    "impala_v3_row_lineage, 3, false, row lineage",
+    "impala_v3_deletion_vectors, 5, true, copied",
+    "impala_v3_row_lineage, 3, false, copied",
     "lineitem, 51793, false, copied",
-    "name_mapping, 10000, false, name mapping",
+    "name_mapping, 10000, false, copied",
     "partition_decimal_hugeint, 15, false, copied",
     "partition_timestamptz, 2, false, a catalog",
-    "uuid, 10, false, the type uuid",
-    "v1_merch, 4, false, row lineage"
+    "uuid, 10, false, a catalog",
+    "v1_merch, 4, false, copied"
   })
   void tablesOfOtherEnginesAreDescribed(String name, long rows, boolean deletes, String feature)
       throws Exception {
