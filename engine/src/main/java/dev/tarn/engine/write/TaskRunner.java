@@ -1,6 +1,5 @@
 package dev.tarn.engine.write;
 
-
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
