@@ -61,7 +61,7 @@ final class Alteration {
           lock.complete(
               claim,
               lock.pending(claim).orElseThrow(),
-              IndexEntries.ofNewColumns(base, next),
+              Entries.of(IndexEntries.ofNewColumns(base, next)),
               Commits.body(
                   lock.config(), "ALTER_SCHEMA", List.of(), Map.of(CommitBody.SCHEMA, schema)));
       Upkeep.runIfDue(lock);

@@ -4,8 +4,15 @@ import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
 import java.math.BigInteger;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -131,6 +138,31 @@ final class AvroSchemas {
     return fields(record, 0);
   }
 
+  /** The stored types that Tarn reads as one of its own, and would write in another form. */
+  static Set<String> readOnlyTypes(Schema record) {
+    Set<String> found = new TreeSet<>();
+    Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Deque<Schema> open = new ArrayDeque<>(List.of(record)); !open.isEmpty(); ) {
+      Schema avro = open.pop();
+      if (seen.add(avro)) {
+        switch (avro.getType()) {
+          case RECORD -> avro.getFields().forEach(field -> open.add(field.schema()));
+          case UNION -> open.addAll(avro.getTypes());
+          case ARRAY -> open.add(avro.getElementType());
+          case MAP -> open.add(avro.getValueType());
+          default -> found.add(typeName(avro));
+        }
+      }
+    }
+    found.retainAll(Set.of("uuid", "enum", "fixed", "timestamp-millis", "local-timestamp-millis"));
+    return found;
+  }
+
+  private static String typeName(Schema avro) {
+    return Objects.requireNonNullElse(
+        avro.getProp(LogicalType.LOGICAL_TYPE_PROP), avro.getType().getName());
+  }
+
   private static List<Field> fields(Schema record, int depth) {
     return record.getFields().stream()
         .map(field -> field(field.name(), field.schema(), depth))
@@ -158,25 +190,24 @@ final class AvroSchemas {
         && decimal.getPrecision() <= DataType.Decimal.MAX_PRECISION) {
       return new DataType.Decimal(decimal.getPrecision(), decimal.getScale());
     }
-    String name = avro.getProp(LogicalType.LOGICAL_TYPE_PROP);
-    return switch (name == null ? avro.getType().getName() : name) {
+    return switch (typeName(avro)) {
       case "boolean" -> Primitive.BOOLEAN;
       case "int" -> Primitive.INT;
       case "long" -> Primitive.BIGINT;
       case "float" -> Primitive.FLOAT;
       case "double" -> Primitive.DOUBLE;
-      case "string" -> Primitive.STRING;
-      case "bytes" -> Primitive.BINARY;
+      case "string", "uuid", "enum" -> Primitive.STRING;
+      case "bytes", "fixed" -> Primitive.BINARY;
       case "date" -> Primitive.DATE;
-      case "timestamp-micros" -> Primitive.TIMESTAMPTZ;
-      case "local-timestamp-micros" -> Primitive.TIMESTAMP;
+      case "timestamp-micros", "timestamp-millis" -> Primitive.TIMESTAMPTZ;
+      case "local-timestamp-micros", "local-timestamp-millis" -> Primitive.TIMESTAMP;
       case "record" -> new DataType.Struct(fields(avro, depth + 1));
       case "array" -> new DataType.ListOf(field("element", avro.getElementType(), depth + 1));
       case "map" ->
           new DataType.MapOf(
               Field.of("key", Primitive.STRING).required(),
               field("value", avro.getValueType(), depth + 1));
-      default -> new DataType.Foreign(name == null ? avro.getType().getName() : name);
+      default -> new DataType.Foreign(typeName(avro));
     };
   }
 }

@@ -95,7 +95,7 @@ final class Cleaning {
                 VERSION,
                 Map.of(),
                 plan.getExtraMetadata()));
-    return lock.complete(claim, clean, entries(lock, files), body);
+    return lock.complete(claim, clean, Entries.of(entries(lock, files)), body);
   }
 
   private static Map<String, List<HoodieMetadataRecord>> entries(
@@ -108,9 +108,15 @@ final class Cleaning {
             .plus(StatsIndex.of(current.definition()).columns())
             .columns();
     return Map.of(
-        MetadataTable.FILES, MetadataTable.fileRecords(files, true),
+        MetadataTable.FILES,
+        MetadataTable.fileRecords(files, true),
+        MetadataTable.BLOOM_FILTERS,
+        files.stream()
+            .filter(file -> !file.name().isLog())
+            .map(file -> Entries.gone(StatsRecords.fileId(file.partition(), file.name().text())))
+            .toList(),
         MetadataTable.COLUMN_STATS,
-            files.stream().flatMap(file -> StatsRecords.forget(file, columns).stream()).toList());
+        files.stream().flatMap(file -> StatsRecords.forget(file, columns).stream()).toList());
   }
 
   /** The commits whose versions still have all their files, in the order of completion. */

@@ -104,7 +104,8 @@ final class Commits {
             1);
     HoodieClusteringGroup group = new HoodieClusteringGroup(slices, Map.of(), outputs, Map.of(), 1);
     HoodieClusteringPlan plan =
-        new HoodieClusteringPlan(List.of(group), strategy, Map.of(), 1, true, List.of());
+        new HoodieClusteringPlan(
+            slices.isEmpty() ? List.of() : List.of(group), strategy, Map.of(), 1, true, List.of());
     return CommitBody.bytes(new HoodieRequestedReplaceMetadata("CLUSTER", plan, Map.of(), 1));
   }
 

@@ -1,10 +1,7 @@
 package dev.tarn.hudi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
-import dev.tarn.core.ErrorCode;
-import dev.tarn.core.TarnException;
-import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.format.Change;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Operation;
@@ -13,6 +10,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The clashes with other writers that only Hudi has. */
@@ -48,32 +46,39 @@ final class Conflicts {
             });
   }
 
-  /**
-   * Refuses to rewrite a file that another engine has set out to rewrite: one change would be lost.
-   */
-  static void requireUntouched(WriteLock lock, List<DataFile> removed) throws IOException {
-    List<String> tarns = Claim.list(lock.table());
-    for (Event event : lock.timeline().pending()) {
-      if (removed.isEmpty() || !event.isWrite() || tarns.contains(event.time())) {
-        continue;
+  /** Whether a commit that a version lacks wrote to, or replaced, the group of one of the files. */
+  static boolean touchedSince(Cut version, Timeline present, List<DataFile> files)
+      throws IOException {
+    Set<String> groups =
+        files.stream().map(file -> FileName.of(file.location()).group()).collect(toSet());
+    for (Event commit : groups.isEmpty() ? List.<Event>of() : version.since(present)) {
+      if (CommitBody.parse(present.body(commit)).groups().anyMatch(groups::contains)) {
+        return true;
       }
-      // Plans and workloads of every kind hold the ids of their file groups as plain text.
-      String plan =
-          new String(lock.timeline().body(event.in(State.REQUESTED)), UTF_8)
-              + new String(lock.timeline().body(event), UTF_8);
-      for (DataFile file : removed) {
-        if (plan.contains(FileName.of(file.location()).group())) {
-          throw new TarnException(
-              ErrorCode.CONFLICT,
-              "another engine's "
-                  + event.action()
-                  + " at "
-                  + event.time()
-                  + " is pending on "
-                  + file.location()
-                  + ". Nothing was changed. Let it finish, or roll it back with that engine, then try again.");
+    }
+    return false;
+  }
+
+  /** Whether some writer runs the clustering plans that it finds pending. */
+  static boolean othersCluster(HudiSnapshot snapshot) throws IOException {
+    if (Stream.of(
+            TableConfig.CLUSTER_INLINE,
+            "hoodie.clustering.async.enabled",
+            "clustering.async.enabled")
+        .anyMatch(key -> snapshot.config().is(key, "true"))) {
+      return true;
+    }
+    for (Event commit : snapshot.cut().commits()) {
+      if (commit.action().equals(Event.REPLACE_COMMIT)) {
+        CommitBody body = CommitBody.parse(snapshot.cut().timeline().body(commit));
+        if (body.isClustering()
+            && body.written().stream()
+                .flatMap(file -> FileName.parse(file.name()).stream())
+                .anyMatch(name -> !name.isTarns())) {
+          return true;
         }
       }
     }
+    return false;
   }
 }

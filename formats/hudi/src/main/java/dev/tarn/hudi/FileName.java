@@ -65,4 +65,9 @@ record FileName(String text, String group, String instant, boolean isLog) {
   boolean isTarns() {
     return text.contains("_" + TOKEN + "_");
   }
+
+  /** A log file's place among those of its group and instant. */
+  int logVersion() {
+    return Integer.parseInt(text.substring(text.lastIndexOf('.') + 1).split("_", -1)[0]);
+  }
 }

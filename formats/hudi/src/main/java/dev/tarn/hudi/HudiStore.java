@@ -98,7 +98,7 @@ final class HudiStore implements TableStore {
           if (!makeTable()) {
             requireWritable(current());
           }
-          return HudiTransaction.begin(base, operation);
+          return HudiTransaction.begin(base, operation, inputs);
         });
   }
 

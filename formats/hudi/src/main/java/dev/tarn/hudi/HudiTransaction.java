@@ -1,9 +1,10 @@
 package dev.tarn.hudi;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
-import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.format.Change;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
@@ -12,51 +13,72 @@ import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.Transaction;
+import dev.tarn.layout.Ordering;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.hudi.avro.model.HoodieMetadataRecord;
-import org.apache.hudi.avro.model.HoodieWriteStat;
-import org.jspecify.annotations.Nullable;
 
 /** One write, under the instant that names its files and stamps its new rows. */
 final class HudiTransaction implements Transaction {
+  /** How long a commit waits for other engines' pending writes to show what they change. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
   private final HudiSnapshot planned;
   private final TableFolder table;
   private final Operation operation;
   private final Claim claim;
+  private final byte[] request;
+  private final Map<Partition, String> inputFolders = new HashMap<>();
   private boolean over;
 
-  private HudiTransaction(HudiSnapshot planned, Operation operation, Claim claim) {
+  private HudiTransaction(
+      HudiSnapshot planned,
+      Operation operation,
+      List<DataFile> inputs,
+      Claim claim,
+      byte[] request) {
     this.planned = planned;
     this.table = planned.table();
     this.operation = operation;
     this.claim = claim;
+    this.request = request;
+    inputs.forEach(file -> inputFolders.put(file.partition(), table.partitionOf(file.location())));
   }
 
-  static HudiTransaction begin(HudiSnapshot base, Operation operation) throws IOException {
+  static HudiTransaction begin(HudiSnapshot base, Operation operation, List<DataFile> inputs)
+      throws IOException {
     boolean replaces = operation == Operation.OVERWRITE || operation == Operation.OPTIMIZE;
     byte[] request = replaces ? Commits.request() : new byte[0];
+    if (operation == Operation.OPTIMIZE && !Conflicts.othersCluster(base)) {
+      // A writer that believes itself alone rolls back all that is pending, except clustering
+      // plans.
+      request = Commits.clusteringRequest(base.table(), List.of(), 0, Ordering.NONE);
+    }
     try (WriteLock lock = WriteLock.acquire(base.table())) {
-      return new HudiTransaction(
-          base,
-          operation,
-          lock.start(replaces ? Event.REPLACE_COMMIT : lock.config().writeAction(), request));
+      Optional<Rival> rival = Rival.find(lock, inputs);
+      if (rival.isPresent() && !rival.get().isUnderWay(lock.timeline())) {
+        throw rival.get().refusal(base.table());
+      }
+      Claim claim =
+          lock.start(replaces ? Event.REPLACE_COMMIT : lock.config().writeAction(), request);
+      return new HudiTransaction(base, operation, inputs, claim, request);
     }
   }
 
   @Override
   public List<MetaColumn> metaColumns() {
+    if (!planned.config().hasMetaColumns()) {
+      return List.of();
+    }
     List<MetaColumn.Part> sequence =
         List.of(new MetaColumn.Literal(claim.instant() + "_0_"), MetaColumn.Slot.ROW_NUMBER);
-    List<String> key = planned.definition().key();
+    // Rows that only move keep their keys, however those were made.
+    List<String> key = operation == Operation.OPTIMIZE ? List.of() : planned.definition().key();
     return List.of(
         new MetaColumn(
             AvroSchemas.COMMIT_TIME, List.of(new MetaColumn.Literal(claim.instant())), true),
@@ -71,7 +93,11 @@ final class HudiTransaction implements Transaction {
 
   @Override
   public Location newFile(Partition partition) {
-    return name(planned.paths().format(partition), FileName.newGroup(partition.bucket()), "CREATE");
+    String folder = inputFolders.get(partition);
+    return name(
+        folder == null ? planned.paths().format(partition) : folder,
+        FileName.newGroup(partition.bucket()),
+        "CREATE");
   }
 
   @Override
@@ -93,117 +119,77 @@ final class HudiTransaction implements Transaction {
     HudiSnapshot base = (HudiSnapshot) snapshot;
     return table.writing(
         () -> {
-          try (WriteLock lock = WriteLock.acquire(table)) {
-            if (!base.isNewest(lock.config(), lock.timeline())) {
-              return new CommitOutcome.LostRace(true);
+          Instant deadline = Instant.now().plus(PATIENCE);
+          while (true) {
+            Rival rival;
+            try (WriteLock lock = WriteLock.acquire(table)) {
+              if (!base.isNewest(lock.config(), lock.timeline())) {
+                return new CommitOutcome.LostRace(true);
+              }
+              Optional<Event> action = lock.inflight(claim);
+              if (action.isEmpty() || !stillFits(base, change)) {
+                return new CommitOutcome.LostRace(false);
+              }
+              HudiStore.requireWritable(base);
+              Landing landing = new Landing(lock, claim, action.get(), base, operation, change);
+              Optional<Rival> found = rival(landing, lock, deadline);
+              if (found.isEmpty()) {
+                landing.announce();
+                found = rival(landing, lock, deadline);
+                if (found.isEmpty()) {
+                  return land(landing, lock, change);
+                }
+                landing.request(request);
+              }
+              rival = found.get();
             }
-            Optional<Event> action = lock.inflight(claim);
-            if (action.isEmpty() || !Conflicts.stillFits(planned, base, operation, change)) {
-              return new CommitOutcome.LostRace(false);
-            }
-            HudiStore.requireWritable(base);
-            List<DataFile> removed =
-                operation == Operation.OVERWRITE ? base.files() : change.removed();
-            Conflicts.requireUntouched(lock, removed);
-            CommitOutcome outcome = land(lock, action.get(), base, change, removed);
-            over = true;
-            Upkeep.runIfDue(lock);
-            return outcome;
+            // Outside the lock, which the rival may need.
+            rival.await(table, base.config(), deadline);
           }
         });
   }
 
-  private CommitOutcome land(
-      WriteLock lock, Event action, HudiSnapshot base, Change change, List<DataFile> removed)
+  private boolean stillFits(HudiSnapshot base, Change change) throws IOException {
+    // Before version 8 a log file does not show which of its blocks have been committed.
+    return Conflicts.stillFits(planned, base, operation, change)
+        && (base.config().storesCompletionTimes()
+            || operation == Operation.OVERWRITE
+            || !Conflicts.touchedSince(planned.cut(), base.cut().timeline(), change.removed()));
+  }
+
+  /** A write to wait for. One that cannot be waited for, or no longer, is refused. */
+  private Optional<Rival> rival(Landing landing, WriteLock lock, Instant deadline)
       throws IOException {
-    Map<String, DataFile> ended = new LinkedHashMap<>();
-    removed.forEach(file -> ended.put(groupOf(file), file));
-    List<StoredFile> added = new ArrayList<>();
-    List<HoodieWriteStat> written = new ArrayList<>();
-    for (DataFile file : change.added()) {
-      StoredFile stored =
-          new StoredFile(
-              table.partitionOf(file.location()), FileName.of(file.location()), file.bytes());
-      table.markPartition(stored.partition(), claim.instant());
-      added.add(stored);
-      written.add(stat(stored, file.rows(), ended.remove(groupOf(file))));
+    Optional<Rival> rival = landing.rival();
+    if (rival.isEmpty()
+        || (rival.get().isUnderWay(lock.timeline()) && Instant.now().isBefore(deadline))) {
+      return rival;
     }
-    // Readers that list folders would take any other file of this instant for a part of it.
-    Set<Location> unused = new HashSet<>(claim.markedFiles());
-    change.added().forEach(file -> unused.remove(file.location()));
-    unused.forEach(table.storage()::delete);
-
-    Map<String, String> extra = new HashMap<>();
-    extra.put(CommitBody.SCHEMA, base.avro().toString());
-    change.batchId().ifPresent(id -> extra.put(CommitBody.BATCH_ID, id));
-    Map<String, List<HoodieMetadataRecord>> entries =
-        IndexEntries.of(base, operation, change, added, claim.instant());
-    byte[] body = body(action, written, extra, ended.values());
-    StatsIndex index = StatsIndex.read(table, base.config());
-    StatsIndex safe = index.withoutNans(change.added());
-    if (!safe.equals(index)) {
-      safe.write(table, base.config());
+    if (!rival.get().checksForItself(table)) {
+      throw rival.get().refusal(table);
     }
-    if (operation == Operation.OPTIMIZE) {
-      // Only now, as Spark would run a pending plan, and fails on two that share a file.
-      table
-          .storage()
-          .put(
-              lock.timeline().locate(action.in(State.REQUESTED)),
-              Commits.clusteringRequest(table, removed, added.size(), change.ordering()));
-    }
-    return lock.complete(claim, action, entries, body);
+    return Optional.empty();
   }
 
-  private String groupOf(DataFile file) {
-    return table.partitionOf(file.location()) + "/" + FileName.of(file.location()).group();
-  }
-
-  /** The counts tell how the file's size changed; which rows were updated is not known here. */
-  private static HoodieWriteStat stat(StoredFile file, long rows, @Nullable DataFile before) {
-    HoodieWriteStat stat =
-        Commits.stat(
-            file,
-            rows,
-            before == null ? Commits.NO_COMMIT : FileName.of(before.location()).instant());
-    long growth = rows - (before == null ? 0 : before.rows());
-    stat.setNumInserts(Math.max(0, growth));
-    stat.setNumDeletes(Math.max(0, -growth));
-    if (before != null && !FileName.of(before.location()).isLog()) {
-      stat.setPrevBaseFile(before.location().name());
-    }
-    return stat;
-  }
-
-  private byte[] body(
-      Event action,
-      List<HoodieWriteStat> written,
-      Map<String, String> extra,
-      Collection<DataFile> ended)
-      throws IOException {
-    String name =
-        switch (operation) {
-          case APPEND -> "BULK_INSERT";
-          case OVERWRITE -> "INSERT_OVERWRITE_TABLE";
-          case UPSERT -> "UPSERT";
-          case DELETE -> "DELETE";
-          case OPTIMIZE -> "CLUSTER";
-        };
-    Map<String, List<String>> replaced = new HashMap<>();
-    for (DataFile file : ended) {
-      replaced
-          .computeIfAbsent(table.partitionOf(file.location()), partition -> new ArrayList<>())
-          .add(FileName.of(file.location()).group());
-    }
-    if (action.action().equals(Event.REPLACE_COMMIT)) {
-      return Commits.replacement(planned.config(), name, written, extra, replaced);
-    }
-    if (!replaced.isEmpty()) {
+  private CommitOutcome land(Landing landing, WriteLock lock, Change change) throws IOException {
+    if (operation == Operation.OPTIMIZE
+        && !folders(change.removed()).containsAll(folders(change.added()))) {
       throw new TarnException(
-          ErrorCode.INTERNAL,
-          "a Hudi " + name + " cannot remove a file that has no successor. Please report this.");
+          ErrorCode.UNSUPPORTED,
+          "some rows of "
+              + table.root()
+              + " are not in the folders that their partition values name, and optimize would move them. Use the engine that wrote the table.");
     }
-    return Commits.body(planned.config(), name, written, extra);
+    CommitOutcome outcome = landing.complete();
+    if (outcome instanceof CommitOutcome.Landed) {
+      over = true;
+      Upkeep.runIfDue(lock);
+    }
+    return outcome;
+  }
+
+  private Set<String> folders(List<DataFile> files) {
+    return files.stream().map(file -> table.partitionOf(file.location())).collect(toSet());
   }
 
   @Override

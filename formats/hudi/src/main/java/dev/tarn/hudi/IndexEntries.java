@@ -10,6 +10,7 @@ import dev.tarn.format.Operation;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,9 +49,9 @@ final class IndexEntries {
       ofFiles.addAll(stats.ofFile(partition, file));
     }
     entries.put(MetadataTable.COLUMN_STATS, ofFiles);
-    if (base.config().hasIndex(MetadataTable.PARTITION_STATS)) {
-      // Hudi cannot widen a stored bound with one of another type, so such entries are made anew.
-      boolean restate = operation != Operation.OVERWRITE && mayHaveWidened(base);
+    // Rows that only move stay within their partition's bounds.
+    if (base.config().hasIndex(MetadataTable.PARTITION_STATS) && operation != Operation.OPTIMIZE) {
+      boolean restate = operation != Operation.OVERWRITE && restatesPartitions(base);
       if (restate) {
         Set<Location> removed = change.removed().stream().map(DataFile::location).collect(toSet());
         for (DataFile file : base.files()) {
@@ -101,10 +102,19 @@ final class IndexEntries {
         entries);
   }
 
-  private static boolean mayHaveWidened(HudiSnapshot base) {
+  /** Hudi cannot widen a stored bound with one of another type, so such entries are made anew. */
+  static boolean restatesPartitions(HudiSnapshot base) throws IOException {
     String created = base.config().get(TableConfig.CREATE_SCHEMA);
-    return created.isEmpty()
-        || !AvroSchemas.columns(AvroSchemas.parse(created))
-            .equals(base.definition().schema().fields());
+    if (created.isEmpty() || !StatsIndex.read(base.table(), base.config()).typed()) {
+      return true;
+    }
+    Map<ColumnPath, Field> now = base.definition().schema().leaves();
+    Map<ColumnPath, Field> first =
+        new Schema(AvroSchemas.columns(AvroSchemas.parse(created))).leaves();
+    return now.entrySet().stream()
+        .anyMatch(
+            leaf ->
+                !first.containsKey(leaf.getKey())
+                    || !first.get(leaf.getKey()).type().equals(leaf.getValue().type()));
   }
 }

@@ -14,8 +14,6 @@ import java.util.Set;
 
 /** Finds what another engine's table uses that Tarn could not keep right. */
 final class Limitations {
-  private static final Set<String> KEPT_INDEXES =
-      Set.of(MetadataTable.FILES, MetadataTable.COLUMN_STATS, MetadataTable.PARTITION_STATS);
 
   private final HudiSnapshot snapshot;
   private final TableConfig config;
@@ -48,7 +46,11 @@ final class Limitations {
   private void ofFiles() {
     int version = config.version();
     add(version > 9, "table version " + version, Blocks.READING);
-    add(version < 8, "table version " + version, Blocks.WRITING);
+    add(version < 5, "table version " + version, Blocks.WRITING);
+    add(
+        version == 5 && config.hasIndex(MetadataTable.FILES),
+        "a metadata table of version 5",
+        Blocks.WRITING);
     add(
         isOtherThan(TableConfig.BASE_FORMAT, "PARQUET")
             || config.is("hoodie.table.multiple.base.file.formats.enable", "true"),
@@ -69,13 +71,14 @@ final class Limitations {
             .anyMatch(event -> event.action().equals("restore")),
         "a restore that has not finished",
         Blocks.READING);
-    add(!config.hasMetaColumns(), "files without meta columns", Blocks.WRITING);
-    add(config.is("hoodie.table.cdc.enabled", "true"), "change data capture", Blocks.WRITING);
+
+    add(config.is("hoodie.table.cdc.enabled", "true"), "change data capture", Blocks.CHANGING_ROWS);
     add(
-        !snapshot.paths().isWritable()
-            || config.is("hoodie.datasource.write.slash.separated.date.partitioning", "true"),
+        !snapshot.paths().isWritable(),
         "partition paths that Tarn cannot derive",
-        Blocks.WRITING);
+        Blocks.CHANGING_ROWS);
+    AvroSchemas.readOnlyTypes(snapshot.avro())
+        .forEach(type -> add(true, "the type " + type, Blocks.WRITING));
     for (Field column : snapshot.definition().schema().fields()) {
       add(
           column.name().startsWith(AvroSchemas.RESERVED_PREFIX),
@@ -98,8 +101,16 @@ final class Limitations {
   }
 
   private void ofIndexes() throws IOException {
-    for (String index : config.list(TableConfig.INDEXES)) {
-      add(!KEPT_INDEXES.contains(index), "the metadata index " + index, Blocks.WRITING);
+    for (Index index : Index.all(snapshot.table(), config)) {
+      String feature = "the metadata index " + index.name();
+      add(
+          !index.isKnown() || (index.holdsKeys() && !config.hasMetaColumns()),
+          feature,
+          Blocks.WRITING);
+      add(
+          !KeyEntries.followsChanges(index, snapshot.definition().schema()),
+          feature,
+          Blocks.CHANGING_ROWS);
     }
     add(
         !config.list(TableConfig.INDEXES_INFLIGHT).isEmpty(),
@@ -113,7 +124,7 @@ final class Limitations {
       StatsIndex index = StatsIndex.read(snapshot.table(), config);
       Schema schema = snapshot.definition().schema();
       Set<String> leaves = StatsIndex.paths(schema).keySet();
-      add(!index.typed(), "column statistics from before table version 9", Blocks.WRITING);
+
       add(
           index.columns().stream()
               .anyMatch(

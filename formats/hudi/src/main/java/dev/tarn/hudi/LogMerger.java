@@ -1,14 +1,9 @@
 package dev.tarn.hudi;
 
-import dev.tarn.core.ErrorCode;
-import dev.tarn.core.TarnException;
-import dev.tarn.schema.DataType;
-import dev.tarn.schema.Field;
-import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.ConvertingGenericData;
 import org.apache.hudi.avro.HoodieAvroReaderContext;
@@ -22,6 +17,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.common.util.collection.CloseableMappingIterator;
 import org.apache.hudi.io.storage.HoodieAvroFileReader;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -106,31 +102,15 @@ final class LogMerger {
         HoodieSchema written,
         HoodieSchema wanted)
         throws IOException {
-      if (hasIntegerDecimal(
-          AvroSchemas.columns(reader.getSchema().toAvroSchema()),
-          AvroSchemas.columns(wanted.toAvroSchema()))) {
-        reader.close();
-        throw new TarnException(
-            ErrorCode.UNSUPPORTED,
-            "this Hudi table has log files to merge and decimals that are stored as integers, which Hudi's Java reader gets wrong. Compact the table with the engine that wrote it, then try again.");
+      Schema target = wanted.toAvroSchema();
+      Schema plain = IntegerDecimals.asStored(target, reader.getSchema().toAvroSchema());
+      if (plain.equals(target)) {
+        return super.getFileRecordIterator(reader, file, isLog, written, wanted);
       }
-      return super.getFileRecordIterator(reader, file, isLog, written, wanted);
-    }
-
-    private static boolean hasIntegerDecimal(List<Field> stored, List<Field> wanted) {
-      Schema inFile = new Schema(stored);
-      return wanted.stream()
-          .anyMatch(
-              field ->
-                  inFile
-                      .find(field.name())
-                      .map(Field::type)
-                      .filter(
-                          type ->
-                              field.type() instanceof DataType.Decimal
-                                  ? type.isInteger()
-                                  : hasIntegerDecimal(type.children(), field.type().children()))
-                      .isPresent());
+      HoodieSchema read = HoodieSchema.fromAvroSchema(plain);
+      return new CloseableMappingIterator<>(
+          super.getFileRecordIterator(reader, file, isLog, read, read),
+          row -> (IndexedRecord) IntegerDecimals.restore(row, target));
     }
   }
 

@@ -17,6 +17,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -31,10 +32,19 @@ final class PartitionPaths {
   private final Schema schema;
   private final boolean hiveStyle;
   private final boolean escaped;
+  private final boolean derivable;
+  private final boolean nullIsDefault;
 
   PartitionPaths(TableConfig config, TableDefinition definition) {
-    this.fields = Definitions.partitionFields(definition.layout());
     this.schema = definition.schema();
+    List<PartitionField> declared = Definitions.partitionFields(definition.layout());
+    this.derivable =
+        !config.is("hoodie.datasource.write.slash.separated.date.partitioning", "true")
+            && declared.stream()
+                .allMatch(field -> typeOf(field).filter(PartitionPaths::spells).isPresent());
+    this.fields =
+        derivable || declared.isEmpty() ? declared : List.of(opaque(declared.get(0).column()));
+    this.nullIsDefault = config.version() < 5;
     this.hiveStyle = config.is(TableConfig.HIVE_STYLE, "true");
     this.escaped = config.is(TableConfig.URL_ENCODE, "true");
   }
@@ -55,8 +65,7 @@ final class PartitionPaths {
 
   /** Whether Tarn knows the folder that Spark would choose for a row. */
   boolean isWritable() {
-    return fields.stream()
-        .allMatch(field -> typeOf(field).filter(PartitionPaths::spells).isPresent());
+    return derivable;
   }
 
   private Optional<DataType> typeOf(PartitionField field) {
@@ -74,11 +83,10 @@ final class PartitionPaths {
     String value =
         text.isEmpty() ? NULL : escaped ? PartitionPathEncodeUtils.escapePathName(text) : text;
     String name = hiveStyle ? entry.field().name() + "=" + value : value;
+    // Readers can tell where a value with slashes ends only if it is the only one.
     if (text.equals(NULL)
-        || name.contains("/")
-        || name.contains("\0")
-        || name.startsWith(".")
-        || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+        || (name.contains("/") && fields.size() > 1)
+        || !Arrays.stream(name.split("/", -1)).allMatch(PartitionPaths::isFolderName)) {
       throw new TarnException(
           ErrorCode.INVALID_INPUT,
           "the value '"
@@ -88,6 +96,13 @@ final class PartitionPaths {
               + " cannot name a folder in this Hudi table, or is longer than 255 bytes there. Change the value, or partition by another column.");
     }
     return name;
+  }
+
+  private static boolean isFolderName(String name) {
+    return !name.isEmpty()
+        && !name.contains("\0")
+        && !name.startsWith(".")
+        && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
   }
 
   private String text(Partition.Entry entry) {
@@ -109,8 +124,10 @@ final class PartitionPaths {
     if (fields.isEmpty()) {
       return List.of();
     }
-    String[] folders = path.split("/", -1);
-    if (folders.length == fields.size() && isWritable()) {
+    String[] folders = fields.size() == 1 ? new String[] {path} : path.split("/", -1);
+    if (folders.length == fields.size()
+        && derivable
+        && !(nullIsDefault && path.contains("default"))) {
       try {
         return IntStream.range(0, folders.length)
             .mapToObj(i -> entry(fields.get(i), folders[i]))

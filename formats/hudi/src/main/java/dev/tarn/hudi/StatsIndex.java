@@ -2,7 +2,6 @@ package dev.tarn.hudi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.core.Location;
@@ -35,18 +34,9 @@ record StatsIndex(List<String> columns, boolean typed) {
   /** Spark names so many columns at each of its writes, whatever the files have entries for. */
   private static final int SPARK_COLUMNS = 32;
 
-  private static final String DEFINITIONS = "indexDefinitions";
-  private static final String FIELDS = "sourceFields";
-
   static StatsIndex read(TableFolder table, TableConfig config) throws IOException {
-    JsonNode index = definitions(table, config).path(DEFINITIONS).path(MetadataTable.COLUMN_STATS);
-    List<String> columns = new ArrayList<>();
-    index.path(FIELDS).forEach(column -> columns.add(column.asText()));
-    return new StatsIndex(
-        columns,
-        index.isMissingNode()
-            ? config.version() >= 9
-            : index.path("version").asText().equals("V2"));
+    Index index = Index.of(MetadataTable.COLUMN_STATS, definitions(table, config), config);
+    return new StatsIndex(index.columns(), index.secondVersion());
   }
 
   static StatsIndex of(TableDefinition definition) {
@@ -98,12 +88,16 @@ record StatsIndex(List<String> columns, boolean typed) {
 
   void write(TableFolder table, TableConfig config) throws IOException {
     ObjectNode root = definitions(table, config);
-    ObjectNode all = root.withObjectProperty(DEFINITIONS);
+    ObjectNode all = root.withObjectProperty(Index.DEFINITIONS);
     ObjectNode index = all.putObject(MetadataTable.COLUMN_STATS);
     Stream.of("indexName", "indexType", "indexFunction")
         .forEach(key -> index.put(key, MetadataTable.COLUMN_STATS));
-    columns.forEach(index.putArray(FIELDS)::add);
-    index.put("version", "V2").putObject("indexOptions");
+    columns.forEach(index.putArray(Index.COLUMNS)::add);
+    index.putObject("indexOptions");
+    if (typed) {
+      // Releases from before the second version do not know this key.
+      index.put("version", "V2");
+    }
     table.storage().put(file(table, config), root.toString().getBytes(UTF_8));
   }
 

@@ -23,6 +23,7 @@ import org.apache.hudi.common.util.hash.ColumnIndexID;
 import org.apache.hudi.common.util.hash.FileIndexID;
 import org.apache.hudi.common.util.hash.PartitionIndexID;
 import org.apache.hudi.metadata.MetadataPartitionType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the metadata table's entries from the statistics that the engine measured. The library
@@ -36,6 +37,7 @@ final class StatsRecords {
   private final List<Column> columns = new ArrayList<>();
   private final String instant;
   private final boolean onlyNewRows;
+  private final boolean typed;
 
   StatsRecords(
       TableDefinition definition,
@@ -45,6 +47,7 @@ final class StatsRecords {
       boolean onlyNewRows) {
     this.instant = instant;
     this.onlyNewRows = onlyNewRows;
+    this.typed = index.typed();
     List<String> layout = new ArrayList<>(StatsIndex.layoutColumns(definition));
     layout.addAll(ordering.columns());
     Schema schema =
@@ -56,9 +59,15 @@ final class StatsRecords {
                     .toList());
     Map<String, ColumnPath> paths = StatsIndex.paths(schema);
     Map<ColumnPath, Field> leaves = schema.leaves();
-    for (String name : index.plus(StatsIndex.of(definition).columns()).plus(layout).columns()) {
+    // Without a definition, as in version 6, readers take any column to be indexed.
+    List<String> others =
+        index.columns().isEmpty()
+            ? List.copyOf(paths.keySet())
+            : StatsIndex.of(definition).columns();
+    for (String name : index.plus(others).plus(layout).columns()) {
       ColumnPath path = paths.get(name);
-      if (path != null) {
+      if (path != null
+          && (typed || StoredValues.fitsUntyped(requireNonNull(leaves.get(path)).type()))) {
         columns.add(
             new Column(
                 name,
@@ -163,19 +172,26 @@ final class StatsRecords {
         null);
   }
 
-  private static HoodieMetadataColumnStats entry(
+  private HoodieMetadataColumnStats entry(
       String owner, Column column, ColumnStats stats, long rows) {
     HoodieMetadataColumnStats entry = new HoodieMetadataColumnStats();
     entry.setFileName(owner);
     entry.setColumnName(column.name());
-    entry.setMinValue(stats.min() == null ? null : StoredValues.wrap(stats.min(), column.type()));
-    entry.setMaxValue(stats.max() == null ? null : StoredValues.wrap(stats.max(), column.type()));
-    entry.setValueType(StoredValues.typeInfo(column.type()));
+    entry.setMinValue(wrap(stats.min(), column.type()));
+    entry.setMaxValue(wrap(stats.max(), column.type()));
+    entry.setValueType(typed ? StoredValues.typeInfo(column.type()) : null);
     entry.setValueCount(rows);
     entry.setNullCount(stats.nulls());
     entry.setTotalSize(0L);
     entry.setTotalUncompressedSize(0L);
     return entry;
+  }
+
+  private @Nullable Object wrap(@Nullable Value bound, DataType type) {
+    if (bound == null) {
+      return null;
+    }
+    return typed ? StoredValues.wrap(bound, type) : StoredValues.wrapUntyped(bound, type);
   }
 
   /** The entries that say that a file holds only nulls in columns that were added after it. */
@@ -187,7 +203,7 @@ final class StatsRecords {
         .toList();
   }
 
-  private static HoodieMetadataRecord ofColumn(
+  private HoodieMetadataRecord ofColumn(
       String partition, String name, Column column, ColumnStats stats, long rows) {
     return record(
         column.id() + fileId(partition, name),
@@ -199,20 +215,11 @@ final class StatsRecords {
   static List<HoodieMetadataRecord> forget(StoredFile file, Collection<String> columns) {
     String place = fileId(file.partition(), file.name().text());
     return columns.stream()
-        .map(
-            column ->
-                new HoodieMetadataRecord(
-                    new ColumnIndexID(column).asBase64EncodedString() + place,
-                    MetadataTable.GONE,
-                    null,
-                    null,
-                    null,
-                    null,
-                    null))
+        .map(column -> Entries.gone(new ColumnIndexID(column).asBase64EncodedString() + place))
         .toList();
   }
 
-  private static String fileId(String partition, String name) {
+  static String fileId(String partition, String name) {
     return partitionId(partition) + new FileIndexID(name).asBase64EncodedString();
   }
 

@@ -14,6 +14,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import org.apache.hudi.avro.model.BooleanWrapper;
 import org.apache.hudi.avro.model.BytesWrapper;
+import org.apache.hudi.avro.model.DateWrapper;
+import org.apache.hudi.avro.model.DecimalWrapper;
 import org.apache.hudi.avro.model.DoubleWrapper;
 import org.apache.hudi.avro.model.FloatWrapper;
 import org.apache.hudi.avro.model.HoodieValueTypeInfo;
@@ -33,6 +35,10 @@ final class StoredValues {
 
   /** About as many days from 1970 as a timestamp in microseconds can reach. */
   private static final long FAR_DAYS = 100_000_000;
+
+  private static final int UNTYPED_SCALE = 15;
+  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   private StoredValues() {}
 
@@ -88,6 +94,29 @@ final class StoredValues {
         : new StringWrapper(((Value.Text) value).value());
   }
 
+  /** Whether statistics from before table version 9 have room for a type's values. */
+  static boolean fitsUntyped(DataType type) {
+    return !(type instanceof DataType.Decimal decimal)
+        || Math.max(decimal.scale(), decimal.precision() - decimal.scale()) <= UNTYPED_SCALE;
+  }
+
+  /** A bound as it was stored before table version 9, when its wrapper told its type. */
+  static Object wrapUntyped(Value value, DataType type) {
+    if (value instanceof Value.Decimal number) {
+      return new DecimalWrapper(
+          ByteBuffer.wrap(
+              number
+                  .value()
+                  .setScale(UNTYPED_SCALE, RoundingMode.UNNECESSARY)
+                  .unscaledValue()
+                  .toByteArray()));
+    } else if (type == Primitive.DATE && value instanceof Value.Int days) {
+      // Readers pass it through java.sql.Date, which turns years outside the common era around.
+      return new DateWrapper((int) Math.max(FIRST_DAY, Math.min(LAST_DAY, days.value())));
+    }
+    return wrap(value, type);
+  }
+
   /** A bound as the library unwraps it; null unless it is certain to mean the same in this type. */
   static @Nullable Value read(@Nullable Object bound, DataType type) {
     if (type.isInteger() && (bound instanceof Integer || bound instanceof Long)) {
@@ -103,6 +132,9 @@ final class StoredValues {
       return Value.Bytes.of(bytes(buffer));
     } else if (type == Primitive.DATE && bound instanceof LocalDate date) {
       return new Value.Int(date.toEpochDay());
+    } else if (type == Primitive.DATE && bound instanceof java.sql.Date date) {
+      long days = date.toLocalDate().toEpochDay();
+      return days > FIRST_DAY && days < LAST_DAY ? new Value.Int(days) : null;
     } else if (type == Primitive.TIMESTAMPTZ && bound instanceof Instant instant) {
       return new Value.Int(Micros.of(instant));
     } else if (type == Primitive.TIMESTAMP && bound instanceof LocalDateTime time) {

@@ -55,6 +55,11 @@ record TableFolder(Storage storage, Location root) {
     return path.substring(0, Math.max(0, path.lastIndexOf('/')));
   }
 
+  /** Names a file's group, whose id may recur in other partitions. */
+  String groupOf(Location file) {
+    return partitionOf(file) + "/" + FileName.of(file).group();
+  }
+
   /** Marks a folder as a partition, as readers that list folders need. */
   void markPartition(String partition, String instant) throws IOException {
     Location mark = root.resolve(partition).resolve(PARTITION_MARK);

@@ -1,5 +1,7 @@
 package dev.tarn.hudi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
@@ -16,6 +18,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -149,6 +152,18 @@ final class Timeline {
     }
   }
 
+  /**
+   * What a pending action has said of itself so far. Plans and workloads of every kind hold the ids
+   * of instants and file groups as plain text.
+   */
+  String plan(Event event) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (Event state : new HashSet<>(List.of(event.in(State.REQUESTED), event))) {
+      table.read(locate(state)).ifPresent(body -> text.append(new String(body, UTF_8)));
+    }
+    return text.toString();
+  }
+
   /** Writes one state of an action, whole or not at all. */
   void publish(Event event, byte[] body) throws IOException {
     if (!table.storage().putIfAbsent(locate(event), body)) {
@@ -211,7 +226,7 @@ final class Timeline {
   }
 
   /** Old releases wrote whole seconds, and some instants, such as a row of zeros, are no dates. */
-  private static LocalDateTime dateTime(String time) {
+  static LocalDateTime dateTime(String time) {
     try {
       if (!time.startsWith("0") && time.length() >= SECONDS_DIGITS) {
         return LocalDateTime.parse((time + "999").substring(0, INSTANT_DIGITS), INSTANT);

@@ -3,6 +3,7 @@ package dev.tarn.hudi;
 import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
 import org.apache.hudi.common.engine.EngineType;
@@ -25,7 +26,10 @@ final class Upkeep {
 
   static void runIfDue(WriteLock lock) {
     try {
-      if (isDue(lock) && !lock.anotherEngineIsWriting() && clockAgrees(lock)) {
+      if (suits(lock.config())
+          && isDue(lock)
+          && !lock.anotherEngineIsWriting()
+          && clockAgrees(lock)) {
         Services.run(lock.table(), lock.config());
       }
     } catch (InterruptedException e) {
@@ -33,6 +37,15 @@ final class Upkeep {
     } catch (Exception e) {
       // The commit has landed, and the next one tries again.
     }
+  }
+
+  /**
+   * The Java client drops indexes that it was not told of, so such tables are left to their engine.
+   */
+  private static boolean suits(TableConfig config) {
+    return config.storesCompletionTimes()
+        && Set.of(MetadataTable.FILES, MetadataTable.COLUMN_STATS, MetadataTable.PARTITION_STATS)
+            .containsAll(config.list(TableConfig.INDEXES));
   }
 
   private static boolean isDue(WriteLock lock) {

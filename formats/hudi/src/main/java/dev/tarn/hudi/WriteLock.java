@@ -1,6 +1,5 @@
 package dev.tarn.hudi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry.State;
@@ -10,12 +9,9 @@ import dev.tarn.locks.Hold;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.hudi.avro.model.HoodieMetadataRecord;
 
 /**
  * The sole right to change a table's timeline, among the writers in all processes. Taking it first
@@ -118,27 +114,37 @@ final class WriteLock implements AutoCloseable {
   /** A claim's action, unless any engine has begun to roll it back, or may have. */
   Optional<Event> inflight(Claim claim) throws IOException {
     for (Event event : timeline.pending()) {
-      if (event.action().equals("rollback")
-          && new String(timeline.body(event.in(State.REQUESTED)), UTF_8)
-              .contains(claim.instant())) {
+      if (event.action().equals("rollback") && timeline.plan(event).contains(claim.instant())) {
         return Optional.empty();
       }
     }
     return pending(claim).filter(event -> event.state() == State.INFLIGHT && !claim.hasLapsed());
   }
 
-  /** Completes an action: first in the metadata table, then by the one file that makes it count. */
-  CommitOutcome complete(
-      Claim claim, Event action, Map<String, List<HoodieMetadataRecord>> entries, byte[] body)
+  /** Lists the timeline again, for what writers that do not share the lock have done to it. */
+  Timeline refresh() {
+    timeline = Timeline.read(table, config);
+    return timeline;
+  }
+
+  CommitOutcome complete(Claim claim, Event action, Entries entries, byte[] body)
       throws IOException {
-    lock.confirm();
-    String newest = timeline.newestTime();
     if (metadata.isPresent()) {
-      Map<String, List<HoodieMetadataRecord>> kept = new HashMap<>(entries);
-      kept.keySet().retainAll(config.list(TableConfig.INDEXES));
       metadata.get().undo(action.time());
-      newest = Collections.max(List.of(newest, metadata.get().commit(action.time(), kept)));
     }
+    return complete(claim, action, index(action, entries), body);
+  }
+
+  /** The first step in completing an action. Returns the time that the second must come after. */
+  String index(Event action, Entries entries) throws IOException {
+    lock.confirm();
+    return metadata.isPresent() ? metadata.get().commit(action.time(), entries) : "";
+  }
+
+  /** The second step: the one file that makes the action count. */
+  CommitOutcome complete(Claim claim, Event action, String indexed, byte[] body)
+      throws IOException {
+    String newest = Collections.max(List.of(timeline.newestTime(), indexed));
     Event done = action.completedAt(timeline.after(newest));
     lock.confirm();
     inDoubt = true;
@@ -168,7 +174,9 @@ final class WriteLock implements AutoCloseable {
       lock.confirm();
       // First of all, so that a writer wrongly taken for dead cannot commit what is left.
       table.storage().delete(timeline.locate(action.get().in(State.INFLIGHT)));
-      metadata.ifPresent(index -> index.undo(claim.instant()));
+      if (metadata.isPresent()) {
+        metadata.get().undo(claim.instant());
+      }
       claim.markedFiles().forEach(table.storage()::delete);
       timeline.filesOf(claim.instant()).forEach(table.storage()::delete);
       timeline = Timeline.read(table, config);

@@ -1,7 +1,6 @@
 package dev.tarn.hudi;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tarn.core.TimelineEntry;
@@ -9,8 +8,11 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.Limitation;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableStore;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.avro.generic.GenericFixed;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,13 +34,19 @@ class OtherEnginesTest {
   }
 
   @Test
-  void logFilesWithIntegerDecimalsAreNotMisread() {
+  void decimalsThatAreStoredAsIntegersKeepTheirScale() {
     Snapshot snapshot =
         new TestTable(folder.resolve("hudi/mor_v6_nonpartitioned_rollback")).store.current();
+    Path merged = folder.resolve("merged.parquet");
 
-    assertThatThrownBy(
-            () -> snapshot.merge(snapshot.files().get(0), folder.resolve("merged.parquet")))
-        .hasMessageContaining("stored as integers");
+    snapshot.merge(snapshot.files().get(0), merged);
+
+    assertThat(TestTable.rows(merged))
+        .extracting(
+            row ->
+                new BigDecimal(new BigInteger(((GenericFixed) row.get("decimalField")).bytes()), 5)
+                    .toString())
+        .containsExactlyInAnyOrder("12345.67890", "67890.12345", "11111.22222");
   }
 
   @ParameterizedTest

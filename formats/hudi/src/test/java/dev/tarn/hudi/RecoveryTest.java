@@ -66,10 +66,11 @@ class RecoveryTest {
           .orElseThrow()
           .commit(
               name.instant(),
-              Map.of(
-                  MetadataTable.FILES,
-                  MetadataTable.fileRecords(
-                      List.of(new StoredFile("", name, file.bytes())), false)));
+              Entries.of(
+                  Map.of(
+                      MetadataTable.FILES,
+                      MetadataTable.fileRecords(
+                          List.of(new StoredFile("", name, file.bytes())), false))));
     }
     assertThat(table.ids()).containsExactly(1L);
 

@@ -78,10 +78,10 @@ class RefusalTest {
 
   @ParameterizedTest
   @CsvSource({
-    "hoodie.table.version, 6, table version 6",
-    "hoodie.table.metadata.partitions, 'files,record_index', record_index",
-    "hoodie.table.cdc.enabled, true, change data capture",
-    "hoodie.populate.meta.fields, false, meta columns",
+    "hoodie.table.version, 4, table version 4",
+    "hoodie.table.version, 10, table version 10",
+    "hoodie.table.metadata.partitions, 'files,expr_index_day', expr_index_day",
+    "hoodie.table.metadata.partitions.inflight, record_index, still being built",
     "hoodie.table.base.file.format, ORC, other than Parquet"
   })
   void aTableThatTarnCannotKeepRightIsNotWritten(String key, String value, String feature)
