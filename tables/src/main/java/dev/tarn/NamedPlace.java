@@ -18,11 +18,18 @@ final class NamedPlace implements Place, MetadataPointer {
   private final Storage storage;
   private final Catalog catalog;
   private final Entry entry;
+  private boolean follows = true;
 
   NamedPlace(Storage storage, Catalog catalog, Entry entry) {
     this.storage = storage;
     this.catalog = catalog;
     this.entry = entry;
+  }
+
+  /** Stays at the entry's own metadata file, for reading. */
+  NamedPlace pinned() {
+    follows = false;
+    return this;
   }
 
   @Override
@@ -52,7 +59,7 @@ final class NamedPlace implements Place, MetadataPointer {
 
   @Override
   public Optional<Location> current() {
-    return file(reload());
+    return file(follows ? reload() : entry);
   }
 
   @Override

@@ -198,12 +198,7 @@ final class NamedTables {
   }
 
   private Location newFolder(Name name) {
-    Location warehouse =
-        tarn.catalogSettings()
-            .warehouse()
-            .map(storage.store()::locate)
-            .orElseGet(() -> Catalogs.defaultWarehouse(tarn, catalog));
-    return Warehouse.newFolder(catalog, name, warehouse);
+    return Warehouse.newFolder(catalog, name, tarn.warehouse());
   }
 
   /** Nobody else knows the folder yet, unless a commit of unknown outcome has named it. */

@@ -14,6 +14,7 @@ import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Resources;
 import dev.tarn.engine.sql.SqlFailure;
+import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
@@ -156,6 +157,22 @@ public final class Tarn {
   /** Opens a table that was read from {@link #catalog}. */
   public Table table(Entry entry) {
     return open(new NamedTables(this).place(entry));
+  }
+
+  /**
+   * As {@link Table#definition}, without asking the catalog again: for a table that commits through
+   * the catalog, it is that of the entry's own version.
+   */
+  public TableDefinition definition(Entry entry) {
+    return open(new NamedPlace(storage, catalog(), entry).pinned()).definition();
+  }
+
+  /** The folder of new named tables whose schema and catalog name none. */
+  public Location warehouse() {
+    return catalogs
+        .warehouse()
+        .map(storage.store()::locate)
+        .orElseGet(() -> Catalogs.defaultWarehouse(this, catalog()));
   }
 
   public boolean exists(String table) {

@@ -1,6 +1,11 @@
 package dev.tarn.server;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.tarn.catalog.Catalog;
+import dev.tarn.catalog.Name;
+import dev.tarn.catalog.Page;
+import dev.tarn.core.TarnException;
 import dev.tarn.server.http.Api;
 import dev.tarn.server.http.Bodies;
 import dev.tarn.server.http.Failure;
@@ -13,11 +18,13 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.Unit;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 
-/** The routes for those who run the server: health and metrics. */
+/** The routes for those who run the server: health, metrics and the OpenAPI document. */
 final class Operations implements Api {
   static final String HEALTH = "/health";
 
+  private final Catalog catalog;
   private final PrometheusRegistry registry = new PrometheusRegistry();
   private final Histogram requests =
       Histogram.builder()
@@ -30,6 +37,10 @@ final class Operations implements Api {
           .withoutExemplars()
           .register(registry);
 
+  Operations(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
   @Override
   public String prefix() {
     return "";
@@ -39,6 +50,7 @@ final class Operations implements Api {
   public void mount(JavalinDefaultRoutingApi routes) {
     routes.get(HEALTH, this::health);
     routes.get("/metrics", this::metrics);
+    routes.get("/openapi.json", Operations::openApi);
   }
 
   @Override
@@ -59,8 +71,24 @@ final class Operations implements Api {
         .observe(millis / 1000.0);
   }
 
+  /** It needs no token, so it does not say why the database is down. */
   private void health(Context request) {
-    Bodies.write(request, JsonNodeFactory.instance.objectNode().put("status", "up"));
+    try {
+      catalog.names(Name.ROOT, new Page("", 1));
+    } catch (TarnException e) {
+      request.status(503);
+    }
+    Bodies.write(
+        request,
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("status", request.statusCode() == 200 ? "up" : "down"));
+  }
+
+  private static void openApi(Context request) throws IOException {
+    try (InputStream document = Operations.class.getResourceAsStream("openapi.yaml")) {
+      Bodies.write(request, new YAMLMapper().readTree(document));
+    }
   }
 
   private void metrics(Context request) throws IOException {

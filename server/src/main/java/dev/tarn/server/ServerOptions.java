@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 public final class ServerOptions {
   String host = "127.0.0.1";
   int port = 8090;
+  Optional<String> database = Optional.empty();
   Optional<String> readToken = Optional.empty();
   Optional<String> writeToken = Optional.empty();
   final List<String> allowedHosts = new ArrayList<>();
@@ -25,6 +26,12 @@ public final class ServerOptions {
   /** Zero takes a free port. */
   public ServerOptions port(int number) {
     port = number;
+    return this;
+  }
+
+  /** The catalog's database, which several servers can share. The default is the embedded one. */
+  public ServerOptions database(String jdbcUrl) {
+    database = Optional.of(jdbcUrl);
     return this;
   }
 

@@ -1,8 +1,10 @@
 package dev.tarn.server;
 
 import dev.tarn.Tarn;
+import dev.tarn.catalog.sql.SqlCatalog;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import dev.tarn.server.gravitino.GravitinoApi;
 import dev.tarn.server.http.Api;
 import dev.tarn.server.http.Failure;
 import dev.tarn.server.http.Warehouses;
@@ -16,7 +18,11 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 
@@ -24,7 +30,11 @@ import org.eclipse.jetty.server.handler.GracefulHandler;
 public final class TarnServer implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(30);
 
-  private final Operations operations = new Operations();
+  private static final Duration CHANGES_KEPT = Duration.ofDays(30);
+
+  private final SqlCatalog catalog;
+  private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor();
+  private final Operations operations;
   private final List<Api> apis;
   private final Gate gate;
   private final Consumer<String> log;
@@ -35,8 +45,18 @@ public final class TarnServer implements AutoCloseable {
     address = address(options.host);
     gate = new Gate(options, address);
     log = options.log;
-    Warehouses warehouses = new Warehouses(options.warehouses);
-    apis = List.of(operations);
+    catalog = tarn.openCatalog(options.database);
+    Tarn tables = tarn.withCatalog(catalog);
+    Warehouses warehouses =
+        new Warehouses(
+            options.warehouses.isEmpty() ? List.of(tables.warehouse()) : options.warehouses);
+    operations = new Operations(catalog);
+    apis =
+        List.of(
+            new GravitinoApi(
+                tables.withWarehouse(warehouses.first().toString()), catalog, warehouses),
+            new RemoteApi(catalog, warehouses),
+            operations);
     javalin = Javalin.create(this::configure);
   }
 
@@ -50,6 +70,7 @@ public final class TarnServer implements AutoCloseable {
     try {
       server.javalin.start(server.address.getHostAddress(), options.port);
     } catch (JavalinBindException e) {
+      server.close();
       throw new TarnException(
           ErrorCode.INVALID_USAGE,
           "cannot listen on "
@@ -59,6 +80,7 @@ public final class TarnServer implements AutoCloseable {
               + ": it is taken or not allowed. Choose another with --port.",
           e);
     }
+    server.scheduleUpkeep();
     return server;
   }
 
@@ -71,7 +93,27 @@ public final class TarnServer implements AutoCloseable {
 
   @Override
   public void close() {
-    javalin.stop();
+    try {
+      javalin.stop();
+    } finally {
+      upkeep.shutdownNow();
+      catalog.close();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
+  private void scheduleUpkeep() {
+    upkeep.scheduleWithFixedDelay(
+        () -> {
+          try {
+            catalog.trimChanges(Instant.now().minus(CHANGES_KEPT));
+          } catch (RuntimeException e) {
+            log.accept("trimming the change log: " + Failure.of(e).forLog());
+          }
+        },
+        1,
+        60,
+        TimeUnit.MINUTES);
   }
 
   private void configure(JavalinConfig config) {
@@ -84,6 +126,11 @@ public final class TarnServer implements AutoCloseable {
         jetty -> {
           jetty.setStopTimeout(GRACE.toMillis());
           jetty.insertHandler(new GracefulHandler());
+        });
+    config.router.javaLangErrorHandler(
+        (response, error) -> {
+          response.setStatus(500);
+          log.accept(Failure.of(error).forLog());
         });
     config.requestLogger.http(operations::count);
     config.routes.before(this::admit);

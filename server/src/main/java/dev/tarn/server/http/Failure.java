@@ -47,8 +47,11 @@ public record Failure(int status, String message, Throwable cause) {
 
   private static int status(ErrorCode code) {
     return switch (code) {
-      case TABLE_NOT_FOUND, VERSION_NOT_FOUND -> 404;
-      case TABLE_EXISTS -> 409;
+      case METALAKE_NOT_FOUND, CATALOG_NOT_FOUND, SCHEMA_NOT_FOUND, TABLE_NOT_FOUND -> 404;
+      case METALAKE_EXISTS, CATALOG_EXISTS, SCHEMA_EXISTS, TABLE_EXISTS -> 409;
+      case METALAKE_NOT_IN_USE, CATALOG_NOT_IN_USE, IN_USE, NOT_EMPTY -> 409;
+      case CURSOR_EXPIRED -> 410;
+      case CATALOG_UNAVAILABLE -> 503;
       default ->
           switch (code.ending()) {
             case REFUSED -> 400;

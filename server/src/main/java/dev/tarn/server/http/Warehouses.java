@@ -1,5 +1,10 @@
 package dev.tarn.server.http;
 
+import dev.tarn.catalog.Catalog;
+import dev.tarn.catalog.Entry;
+import dev.tarn.catalog.Name;
+import dev.tarn.catalog.Revision;
+import dev.tarn.catalog.Warehouse;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import io.javalin.http.ForbiddenResponse;
@@ -7,10 +12,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The folders below which clients may name locations. Everything else is refused with 403. */
 public final class Warehouses {
@@ -47,12 +54,36 @@ public final class Warehouses {
 
   /** Whether a location lies strictly below a warehouse, links resolved. */
   public boolean contains(Location location) {
-    Optional<String> real = real(location);
-    return real.isPresent()
-        && roots.stream()
-            .flatMap(root -> real(root).stream())
-            .map(root -> root.endsWith("/") ? root : root + "/")
-            .anyMatch(root -> real.get().startsWith(root) && real.get().length() > root.length());
+    return real(location)
+        .filter(real -> realRoots().anyMatch(root -> root.contains(real)))
+        .isPresent();
+  }
+
+  private Stream<Location> realRoots() {
+    return roots.stream().flatMap(root -> real(root).stream());
+  }
+
+  /** Purges a table, unless its folder is outside the warehouses or a link now leads it out. */
+  public boolean purge(Catalog catalog, Name table, Optional<Revision> expected) {
+    Optional<Entry> found = catalog.find(table);
+    if (found
+        .flatMap(entry -> entry.content().table())
+        .filter(ref -> !contains(ref.location()))
+        .isPresent()) {
+      throw new ForbiddenResponse(
+          "the server deletes nothing outside its warehouses. Drop " + table + " without purge.");
+    }
+    return found.isPresent() && catalog.purge(table, expected.or(() -> found.map(Entry::revision)));
+  }
+
+  /** As {@link #admitProperties}, for a catalog or schema, which may name a warehouse itself. */
+  public void admitParentProperties(Map<String, String> properties) {
+    Map<String, String> inside = new HashMap<>(properties);
+    for (String name : List.of(Warehouse.CATALOG_PROPERTY, Warehouse.SCHEMA_PROPERTY)) {
+      inside.computeIfPresent(
+          name, (unused, folder) -> folder.isEmpty() ? folder : folder + "/table");
+    }
+    admitProperties(inside);
   }
 
   /** Refuses properties that send a table's files elsewhere, such as {@code write.data.path}. */
@@ -89,18 +120,17 @@ public final class Warehouses {
   }
 
   /** The location with the links of its existing part resolved; empty for a dangling link. */
-  private static Optional<String> real(Location location) {
-    String text = location.toString();
-    if (!text.startsWith("/")) {
-      return Optional.of(text);
+  private static Optional<Location> real(Location location) {
+    if (!location.isLocal()) {
+      return Optional.of(location);
     }
-    Path path = Path.of(text);
+    Path path = location.toPath();
     Path existing = path;
     while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS) && existing.getParent() != null) {
       existing = existing.getParent();
     }
     try {
-      return Optional.of(existing.toRealPath().resolve(existing.relativize(path)).toString());
+      return Optional.of(Location.of(existing.toRealPath().resolve(existing.relativize(path))));
     } catch (IOException e) {
       return Optional.empty();
     }
