@@ -40,7 +40,8 @@ public final class Main {
           "alter",
           "restore",
           "vacuum",
-          "asof");
+          "asof",
+          "serve");
 
   @Option(
       names = {"-h", "--help"},
@@ -118,6 +119,7 @@ public final class Main {
       case "restore" -> new RestoreCommand();
       case "vacuum" -> new VacuumCommand();
       case "asof" -> new AsOfCommand();
+      case "serve" -> new ServeCommand();
       default -> throw new IllegalArgumentException(name);
     };
   }

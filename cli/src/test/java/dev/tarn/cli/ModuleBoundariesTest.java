@@ -47,6 +47,8 @@ class ModuleBoundariesTest {
         .definedBy("dev.tarn.metadata..")
         .layer("tables")
         .definedBy("dev.tarn")
+        .layer("server")
+        .definedBy("dev.tarn.server..")
         .layer("cli")
         .definedBy("dev.tarn.cli..")
         .ensureAllClassesAreContainedInArchitecture()
@@ -66,8 +68,10 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core", "storage")
         .whereLayer("metadata")
         .mayOnlyAccessLayers("core", "storage", "iceberg", "delta", "hudi")
+        .whereLayer("server")
+        .mayOnlyAccessLayers("core", "storage", "iceberg", "catalog", "tables")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("core", "catalog", "tables")
+        .mayOnlyAccessLayers("core", "catalog", "tables", "server")
         .check(TARN);
   }
 
@@ -78,6 +82,7 @@ class ModuleBoundariesTest {
     "io.delta.., dev.tarn.delta..",
     "org.apache.hudi.., dev.tarn.hudi..",
     "org.jdbi.., dev.tarn.catalog.sql..",
+    "io.javalin.., dev.tarn.server..",
     "picocli.., dev.tarn.cli.."
   })
   void eachLibraryStaysInItsModule(String library, String module) {
