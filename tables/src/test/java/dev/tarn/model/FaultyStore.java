@@ -1,4 +1,5 @@
 package dev.tarn.model;
+
 import dev.tarn.core.Location;
 import dev.tarn.locks.Pulse;
 import dev.tarn.storage.Storage;
@@ -8,8 +9,8 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-
 import java.util.function.IntConsumer;
+
 /** One process's way to a store, which goes wrong at a chosen call. */
 final class FaultyStore implements Store {
   enum Kind {

@@ -1,4 +1,7 @@
 package dev.tarn.model;
+
+import static java.util.stream.Collectors.toSet;
+
 import dev.tarn.core.Location;
 import dev.tarn.locks.LockPaths;
 import dev.tarn.storage.Storage;
@@ -11,12 +14,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.toSet;
 
-import java.util.NavigableMap;
 /** An object store with conditional writes, as S3 is. */
 final class MemoryStore implements Store {
   @SuppressWarnings("ArrayRecordComponent")
@@ -37,7 +39,8 @@ final class MemoryStore implements Store {
   synchronized void endLeasesBut(Set<String> living) {
     blobs
         .keySet()
-        .removeIf(key -> isLease(new Location(key)) && !(key.contains("~") && living.contains(key)));
+        .removeIf(
+            key -> isLease(new Location(key)) && !(key.contains("~") && living.contains(key)));
   }
 
   synchronized MemoryStore copy() {

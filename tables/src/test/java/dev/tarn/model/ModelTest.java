@@ -1,20 +1,22 @@
 package dev.tarn.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.TableOptions;
 import dev.tarn.core.Format;
 import dev.tarn.core.Location;
+import dev.tarn.model.FaultyStore.Fault;
+import dev.tarn.model.World.Move;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Stores;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.SplittableRandom;
-import dev.tarn.model.FaultyStore.Fault;
-import dev.tarn.model.World.Move;
 import org.junit.jupiter.params.provider.EnumSource;
+
 /**
  * Commands overlap and meet storage faults, and the table must still agree with a map.
  *
@@ -46,7 +48,8 @@ class ModelTest {
       faults += world.faults();
       overlaps += world.overlaps();
       if ((seed - FIRST_SEED) % 50 == 49) {
-        System.out.printf("%s: up to seed %d, %d faults, %d overlaps%n", format, seed, faults, overlaps);
+        System.out.printf(
+            "%s: up to seed %d, %d faults, %d overlaps%n", format, seed, faults, overlaps);
       }
     }
     assertThat(faults + overlaps).isPositive();

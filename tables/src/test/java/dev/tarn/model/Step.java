@@ -1,4 +1,8 @@
 package dev.tarn.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.LoadOptions;
 import dev.tarn.OptimizeOptions;
 import dev.tarn.TableOptions;
@@ -10,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 /**
  * One command on a table of {@code id, p, v}, and its effect on the model: a map from id to v.

@@ -1,4 +1,8 @@
 package dev.tarn.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.Rows;
 import dev.tarn.TableOptions;
 import dev.tarn.Tarn;
@@ -6,6 +10,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.locks.LockPaths;
+import dev.tarn.model.FaultyStore.Fault;
 import dev.tarn.storage.Lock;
 import dev.tarn.storage.Storage;
 import dev.tarn.storage.Store;
@@ -17,13 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.function.BooleanSupplier;
-import dev.tarn.model.FaultyStore.Fault;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+
 /** A table and its model, which are compared after every step. */
 final class World {
   /** A step and what goes wrong in it. */

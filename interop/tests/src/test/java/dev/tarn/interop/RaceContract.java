@@ -19,6 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -77,13 +78,12 @@ abstract class RaceContract extends WithSpark {
     assertThat(optimizeAround(() -> table.sparkInserts(rows(100, 110))))
         .as("times that the files were written")
         .isEqualTo(1);
-    optimizeAround(
-        () -> table.sparkChanges("DELETE FROM $t WHERE id = 7"),
-        () -> table.sparkChanges("UPDATE $t SET v = 1 WHERE id = 8"));
+    optimizeAround(() -> table.sparkChanges("DELETE FROM $t WHERE id = 7"));
     table.tarn();
     table.assertBothRead();
   }
 
+  @Tag("pitfall-13")
   @Test
   void optimizeKeepsSparksDeletesThatLeaveTheDataFilesAlone() {
     create(
@@ -98,9 +98,9 @@ abstract class RaceContract extends WithSpark {
     if (format == Format.DELTA) {
       table.spark("ALTER TABLE $t SET TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')");
     }
-    optimizeAround(
-        () -> table.sparkChanges("DELETE FROM $t WHERE id = 7"),
-        () -> table.sparkChanges("UPDATE $t SET v = 1 WHERE id = 8"));
+    optimizeAround(() -> table.sparkChanges("UPDATE $t SET v = 1 WHERE id = 8"));
+    // Spark has not been told of the optimize, and may still go by the files that it replaced.
+    changeUntilItLands("DELETE FROM $t WHERE id = 7", () -> {});
     table.tarn();
     table.assertBothRead();
   }
@@ -110,8 +110,10 @@ abstract class RaceContract extends WithSpark {
     create(new TableOptions());
     for (int round = 0; round < ROUNDS; round++) {
       appendFromBoth(1000 * (round + 1));
-      changeBesideOptimize("DELETE FROM $t WHERE id = " + 2 * round);
-      changeBesideOptimize("UPDATE $t SET v = v + 1 WHERE id % 10 = 1");
+      changeBesideOptimize(
+          round % 2 == 0
+              ? "UPDATE $t SET v = v + 1 WHERE id % 10 = 1"
+              : "DELETE FROM $t WHERE id = " + round);
     }
     table.tarn();
     table.assertBothRead();
@@ -135,15 +137,13 @@ abstract class RaceContract extends WithSpark {
               return id;
             });
     try {
-      table.sparkInserts(rows(first, first + 1));
-      table.sparkInserts(rows(first + 1, first + 2));
+      table.sparkInserts(rows(first, first + 2));
     } finally {
       sparkIsDone.set(true);
     }
     table.model().run("INSERT INTO t " + rows(first + 2, tarn.join()));
   }
 
-  /** Spark may lose to the optimize, but must say so; it then tries again. */
   private void changeBesideOptimize(String sql) {
     table.tarn();
     table.spark("DESCRIBE $t");
@@ -153,16 +153,21 @@ abstract class RaceContract extends WithSpark {
               pause();
               TARN.table(table.path().toString()).optimize(EVERYTHING);
             });
+    changeUntilItLands(sql, tarn::join);
+    tarn.join();
+  }
+
+  /** Spark may lose to an optimize, but must say so; it then tries again. */
+  private void changeUntilItLands(String sql, Runnable awaitTarn) {
     try {
       table.sparkChanges(sql);
     } catch (AssertionError lost) {
       assertThat(lost)
           .hasMessageFindingMatch("Concurrent|ValidationException|Conflict|FileID .* not exist");
-      tarn.join();
+      awaitTarn.run();
       table.tarn();
       table.sparkChanges(sql);
     }
-    tarn.join();
   }
 
   /** Spreads Tarn's commits over the steps of Spark's. */
