@@ -98,9 +98,13 @@ abstract class RaceContract extends WithSpark {
     if (format == Format.DELTA) {
       table.spark("ALTER TABLE $t SET TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')");
     }
-    optimizeAround(() -> table.sparkChanges("UPDATE $t SET v = 1 WHERE id = 8"));
+    optimizeAround(
+        () -> table.sparkChanges("UPDATE $t SET v = 1 WHERE id = 8"), table::assertBothRead);
     // Spark has not been told of the optimize, and may still go by the files that it replaced.
-    changeUntilItLands("DELETE FROM $t WHERE id = 7", () -> {});
+    table.withSparkSetting(
+        "hoodie.spark.sql.optimized.writes.enable",
+        "false",
+        () -> changeUntilItLands("DELETE FROM $t WHERE id = 7", () -> {}));
     table.tarn();
     table.assertBothRead();
   }
