@@ -26,6 +26,21 @@ final class SparkScripts {
         };
   }
 
+  String table() {
+    return table;
+  }
+
+  /** What must come before a statement that names an existing table. */
+  String open() {
+    return format != Format.HUDI
+        ? ""
+        : """
+        SET hoodie.parquet.compression.codec = zstd;
+        CREATE TABLE t USING hudi LOCATION %s;
+        """
+            .formatted(text(path));
+  }
+
   String load(Path input) {
     return switch (format) {
       case ICEBERG, DELTA ->
@@ -79,15 +94,7 @@ final class SparkScripts {
   }
 
   String merge(Path updates, String key) {
-    String open =
-        format != Format.HUDI
-            ? ""
-            : """
-            SET hoodie.parquet.compression.codec = zstd;
-            CREATE TABLE t USING hudi LOCATION %s;
-            """
-                .formatted(text(path));
-    return open
+    return open()
         + """
         MERGE INTO %s old USING (%s) new ON %s
           WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;

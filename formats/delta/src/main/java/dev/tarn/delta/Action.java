@@ -11,6 +11,7 @@ import io.delta.kernel.internal.actions.RemoveFile;
 import io.delta.kernel.internal.actions.SetTransaction;
 import io.delta.kernel.internal.data.DelegateRow;
 import io.delta.kernel.internal.data.GenericRow;
+import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
@@ -27,7 +28,13 @@ record Action(Kind kind, Row row) {
     /** Kernel's own type lacks the field that marks a file as clustered. */
     ADD("add", AddFile.FULL_SCHEMA.add("clusteringProvider", StringType.STRING)),
     REMOVE("remove", RemoveFile.FULL_SCHEMA),
-    METADATA("metaData", Metadata.FULL_SCHEMA),
+    /** Databricks starts some tables with no schema, which Kernel's own type requires. */
+    METADATA(
+        "metaData",
+        new StructType(
+            Metadata.FULL_SCHEMA.fields().stream()
+                .map(field -> new StructField(field.getName(), field.getDataType(), true))
+                .toList())),
     PROTOCOL("protocol", Protocol.FULL_SCHEMA),
     DOMAIN("domainMetadata", DomainMetadata.FULL_SCHEMA),
     CHANGE_DATA("cdc", AddCDCFile.FULL_SCHEMA.add("dataChange", BooleanType.BOOLEAN));
@@ -56,6 +63,12 @@ record Action(Kind kind, Row row) {
 
   Row asLine(StructType lineType) {
     return rowOf(lineType, Map.of(kind.field.getName(), row));
+  }
+
+  /** The content of a metadata action that has a schema. */
+  Metadata metadata() {
+    return Metadata.fromColumnVector(
+        VectorUtils.buildColumnVector(List.of(row), row.getSchema()), 0);
   }
 
   /** The line of a commit. */

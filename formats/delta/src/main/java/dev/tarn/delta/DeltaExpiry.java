@@ -40,7 +40,7 @@ final class DeltaExpiry implements Expiry {
     this.log = base.log();
     long earliest = log.earliestVersion();
     long first = firstKept(keepSince, earliest);
-    this.oldestKept = first == base.number() ? base : DeltaSnapshot.read(log, Optional.of(first));
+    this.oldestKept = DeltaSnapshot.read(log, Optional.of(first));
     LogSegment segment = oldestKept.segment().orElseThrow();
     // A change feed without change files reads the rows of a commit's removed files.
     boolean feed = oldestKept.state().hasChangeFeed();

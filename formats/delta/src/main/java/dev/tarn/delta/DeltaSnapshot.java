@@ -78,7 +78,7 @@ final class DeltaSnapshot implements Snapshot {
         log.replay(segment, List.of(Kind.PROTOCOL, Kind.METADATA, Kind.DOMAIN, Kind.TXN))) {
       switch (action.kind()) {
         case PROTOCOL -> protocol = Protocol.fromRow(action.row());
-        case METADATA -> metadata = Metadata.fromRow(action.row());
+        case METADATA -> metadata = action.lacks("schemaString") ? null : action.metadata();
         case TXN -> applications.add(action.text("appId"));
         default -> {
           DomainMetadata domain = DomainMetadata.fromRow(action.row());
@@ -91,7 +91,7 @@ final class DeltaSnapshot implements Snapshot {
       }
     }
     if (protocol == null || metadata == null) {
-      throw new IOException("it has no protocol or no metadata");
+      throw new IOException("it has no protocol or no schema");
     }
     return new DeltaSnapshot(
         log,
@@ -176,13 +176,24 @@ final class DeltaSnapshot implements Snapshot {
 
   synchronized List<LiveFile> liveFiles() {
     if (liveFiles == null) {
-      liveFiles =
-          segment.isEmpty()
-              ? List.of()
-              : log.reading(
-                  () -> new LiveFiles(log, state, definition).read(segment.orElseThrow()));
+      liveFiles = segment.isEmpty() ? List.of() : log.reading(this::readFiles);
     }
     return liveFiles;
+  }
+
+  private List<LiveFile> readFiles() throws IOException {
+    LiveFiles reader = new LiveFiles(log, state, definition);
+    LogSegment known = segment.orElseThrow();
+    try {
+      return reader.read(known);
+    } catch (IOException | RuntimeException e) {
+      // A vacuum may have put a checkpoint in the place of the commits that were read.
+      LogSegment now = log.segment(Optional.of(number()));
+      if (now.getCheckpointVersionOpt().equals(known.getCheckpointVersionOpt())) {
+        throw e;
+      }
+      return reader.read(now);
+    }
   }
 
   /**

@@ -114,7 +114,7 @@ final class Evolution {
                     VectorUtils.stringStringMapValue(properties)));
     return new TableState(
         upgraded(protocol, neededFeatures(protocol, definition, properties)),
-        Metadata.fromRow(metadata),
+        new Action(Action.Kind.METADATA, metadata).metadata(),
         definition.layout().clusteredBy().stream()
             .map(column -> List.of(stored.field(column).storedName()))
             .toList());

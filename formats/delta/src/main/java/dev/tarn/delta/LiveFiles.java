@@ -5,7 +5,6 @@ import dev.tarn.delta.Action.Kind;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Partition;
 import dev.tarn.layout.TableDefinition;
-import dev.tarn.storage.Storage;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.util.VectorUtils;
@@ -19,9 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.ParquetFileReader;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files of one version. */
@@ -56,7 +52,7 @@ final class LiveFiles {
     Location location = key.location(log.table());
     Optional<String> json = add.getStatsJson();
     OptionalLong count = StatsReader.rows(json);
-    long rows = count.isPresent() ? count.getAsLong() : Footer.rows(log.storage(), location);
+    long rows = count.isPresent() ? count.getAsLong() : Footers.rows(log.storage(), location);
     DataFile.Pending pending =
         key.vector()
             .map(
@@ -78,18 +74,5 @@ final class LiveFiles {
             partition,
             new LazyStats(() -> stats.read(StatsReader.parse(json), rows, pending)),
             pending));
-  }
-
-  /** Apart, so that Parquet's classes load only for a file without statistics. */
-  private static final class Footer {
-    static long rows(Storage storage, Location file) throws IOException {
-      try (ParquetFileReader reader =
-          ParquetFileReader.open(
-              org.apache.parquet.hadoop.util.HadoopInputFile.fromPath(
-                  new org.apache.hadoop.fs.Path(file.address()), storage.hadoop()),
-              ParquetReadOptions.builder(new PlainParquetConfiguration()).build())) {
-        return reader.getRecordCount();
-      }
-    }
   }
 }

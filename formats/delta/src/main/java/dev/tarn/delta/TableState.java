@@ -60,7 +60,7 @@ record TableState(Protocol protocol, Metadata metadata, List<List<String>> clust
     Action changed =
         new Action(Action.Kind.METADATA, metadata.toRow())
             .with(Map.of("configuration", VectorUtils.stringStringMapValue(all)));
-    return new TableState(protocol, Metadata.fromRow(changed.row()), clustering);
+    return new TableState(protocol, changed.metadata(), clustering);
   }
 
   /** Whether the protocol lists a feature by name. */

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.Version;
+import dev.tarn.format.Change;
+import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Expiry;
 import dev.tarn.format.FileShape;
@@ -16,6 +18,7 @@ import dev.tarn.format.Limitation;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
+import dev.tarn.format.Transaction;
 import dev.tarn.layout.Ordering;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
@@ -109,6 +112,63 @@ class ForeignTableTest {
 
     assertThat(table.action(2, "add").get("baseRowId").asLong()).isEqualTo(3);
     assertThat(table.action(2, "domainMetadata").get("configuration").asText()).contains(":5");
+  }
+
+  @Test
+  void aFeedOrRowTrackingThatArrivesDuringAWriteStartsItAgain() {
+    TestTable table =
+        table("", "'rowTracking','domainMetadata','changeDataFeed'", field("a", "long", ""), "");
+    Map<Operation, String> arrivals =
+        Map.of(
+            Operation.UPSERT,
+            "'delta.enableChangeDataFeed':'true'",
+            Operation.OPTIMIZE,
+            "'delta.enableRowTracking':'true','delta.rowTracking.materializedRowIdColumnName':'i','delta.rowTracking.materializedRowCommitVersionColumnName':'v'");
+    arrivals.forEach(
+        (operation, properties) -> {
+          Transaction write = table.store.begin(table.store.current(), operation, List.of());
+          Change change = TestTable.adding(TestTable.file(write, Partition.NONE, Map.of()));
+          table(
+              "",
+              "'rowTracking','domainMetadata','changeDataFeed'",
+              field("a", "long", ""),
+              properties);
+          assertThat(write.commit(table.store.current(), change))
+              .isEqualTo(new CommitOutcome.LostRace(false));
+        });
+  }
+
+  @Test
+  void aSnapshotOutlivesTheCommitsThatItWasReadFrom() {
+    TestTable table = withVectors();
+    DataFile file = table.append();
+    Snapshot opened = table.reread();
+    table.store.planExpiry(Instant.MAX).commit();
+    assertThat(opened.files()).extracting(DataFile::location).containsExactly(file.location());
+    assertThat(table.store.planExpiry(Instant.MAX).expiredFiles()).isEmpty();
+  }
+
+  @Test
+  void aTableMayStartWithoutASchema() {
+    TestTable.open(folder)
+        .commitLines(
+            "{'metaData':{'id':'x','format':{'provider':'parquet','options':{}},'partitionColumns':[],'configuration':{}}}");
+    assertThat(withVectors().reread().definition().schema()).isEqualTo(Schema.parse("a bigint"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "s3://bucket/x",
+    "webhdfs://127.0.0.1:1/x",
+    "gs://bucket/x",
+    "file://host/x",
+    "//host/x"
+  })
+  void filesInAnotherStoreAreNeitherFollowedNorTakenForOrphans(String path) {
+    TestTable table = withVectors();
+    table.commitLines(addLine(path, "", ""));
+    assertFails(ErrorCode.UNSUPPORTED, "another store", () -> table.reread().files());
+    assertFails(ErrorCode.UNSUPPORTED, "another store", () -> table.store.planExpiry(Instant.MAX));
   }
 
   @Test
@@ -246,6 +306,7 @@ class ForeignTableTest {
     expiry.expiredFiles().forEach(TestTable.STORAGE::delete);
 
     assertThat(table.store.timeline()).hasSize(1);
+    assertThat(TestTable.STORAGE.list(table.log.sidecars())).isEmpty();
     assertThat(table.reread().files()).isEqualTo(before);
     assertThat(table.filesByKernel()).hasSize(files).allMatch(TestTable.STORAGE::exists);
   }

@@ -199,6 +199,21 @@ class DeltaInteropTest extends InteropContract {
         .containsExactly("1 none 2026-01-02");
   }
 
+  @Test
+  void veryOldDatesKeepTheirDay() {
+    table.withSparkSetting(
+        "spark.sql.parquet.datetimeRebaseModeInWrite",
+        "LEGACY",
+        () ->
+            table.spark("CREATE TABLE $t USING delta AS SELECT 1 AS id, DATE '1000-01-01' AS day"));
+    assertThatThrownBy(() -> table.optimize(new OptimizeOptions().rewriteAll()))
+        .isInstanceOf(TarnException.class)
+        .hasMessageContaining("legacy calendar");
+    table.overwrite("SELECT 2 AS id, DATE '0001-01-01' AS day");
+    table.optimize(new OptimizeOptions().rewriteAll());
+    assertThat(table.spark("SELECT string(day) FROM $t").values()).containsExactly("0001-01-01");
+  }
+
   /** Spark 3.5 cannot read the one table with widened types, nor write the off-spec one. */
   @Test
   void otherEnginesTablesKeepTheirRows(@TempDir Path folder) throws Exception {
