@@ -19,17 +19,29 @@ final class Places {
 
   /** The place of a table to read or change. A name must be in the catalog. */
   Place existing(String table) {
-    return isName(table) ? new NamedTables(tarn).existing(table) : folder(table);
+    if (!isName(table)) {
+      return folder(table);
+    }
+    return listed(table)
+        .<Place>map(IcebergCatalogs.Listed::required)
+        .orElseGet(() -> new NamedTables(tarn).existing(table));
   }
 
   /** Runs work that makes the table if it is missing; again, if another writer names one first. */
   <T> T writing(String table, Function<Place, T> work) {
-    return isName(table) ? new NamedTables(tarn).writing(table, work) : work.apply(folder(table));
+    if (!isName(table)) {
+      return work.apply(folder(table));
+    }
+    return listed(table)
+        .map(found -> work.apply(found.required()))
+        .orElseGet(() -> new NamedTables(tarn).writing(table, work));
   }
 
   boolean exists(String table) {
     return isName(table)
-        ? new NamedTables(tarn).find(table).isPresent()
+        ? listed(table)
+            .map(found -> found.open().isPresent())
+            .orElseGet(() -> new NamedTables(tarn).find(table).isPresent())
         : Formats.detect(tarn.storage(), tarn.storage().store().locate(table)).isPresent();
   }
 
@@ -39,7 +51,9 @@ final class Places {
     return isName(text)
             && !tarn.storage().exists(folder.location())
             && !text.matches(".*[*?\\[{].*")
-        ? new NamedTables(tarn).find(text).flatMap(Place::open)
+        ? listed(text)
+            .map(Place::open)
+            .orElseGet(() -> new NamedTables(tarn).find(text).flatMap(Place::open))
         : folder.open();
   }
 
@@ -50,6 +64,10 @@ final class Places {
           "the table's path is empty. Give a folder, such as lake/trips, or a name, such as sales.orders.");
     }
     return new Place.Folder(tarn.storage(), tarn.storage().store().locate(path));
+  }
+
+  private Optional<IcebergCatalogs.Listed> listed(String name) {
+    return tarn.catalogSettings().iceberg().place(tarn, name);
   }
 
   private static boolean isName(String text) {

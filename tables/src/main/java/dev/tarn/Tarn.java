@@ -22,6 +22,7 @@ import dev.tarn.storage.Stores;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -132,6 +133,15 @@ public final class Tarn {
   /** Looks names up in a catalog that the caller has opened, and closes. */
   public Tarn withCatalog(Catalog catalog) {
     return new Tarn(resources, listener, storage, catalogs.withOpen(catalog));
+  }
+
+  /**
+   * Finds tables called {@code name.namespace.table} in an Iceberg catalog, and commits through it.
+   *
+   * @param properties Iceberg's usual ones, such as {@code type}, {@code uri} and {@code warehouse}
+   */
+  public Tarn withIcebergCatalog(String name, Map<String, String> properties) {
+    return new Tarn(resources, listener, storage, catalogs.withIceberg(name, properties));
   }
 
   /** Puts new named tables below this folder, unless their schema or catalog names another. */

@@ -8,6 +8,10 @@ import dev.tarn.core.Input;
 import dev.tarn.core.TarnException;
 import dev.tarn.schema.Names;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -26,6 +30,13 @@ abstract class TableCommand {
       description =
           "Where names are kept: a server's or a JDBC URL. Default: TARN_CATALOG, or an embedded database.")
   @Nullable String catalogUrl;
+
+  @Option(
+      names = "--iceberg-catalog",
+      paramLabel = "NAME.KEY=VALUE",
+      description =
+          "A property of your own Iceberg catalog, such as prod.uri=https://host, which then has the tables prod.namespace.table. Keep secrets in TARN_HOME/iceberg/NAME.properties.")
+  List<String> icebergProperties = new ArrayList<>();
 
   private @Nullable Terminal terminal;
 
@@ -47,7 +58,26 @@ abstract class TableCommand {
 
   final Tarn tarn() {
     Tarn tarn = Tarn.open().withListener(terminal());
+    for (Map.Entry<String, Map<String, String>> catalog : icebergCatalogs().entrySet()) {
+      tarn = tarn.withIcebergCatalog(catalog.getKey(), catalog.getValue());
+    }
     return catalogUrl == null ? tarn : tarn.withCatalog(catalogUrl);
+  }
+
+  private Map<String, Map<String, String>> icebergCatalogs() {
+    Map<String, Map<String, String>> catalogs = new HashMap<>();
+    for (String property : icebergProperties) {
+      int dot = property.indexOf('.');
+      int equals = property.indexOf('=');
+      if (dot < 1 || equals < dot + 2) {
+        // The text is left out, as it may hold a secret.
+        throw usage("--iceberg-catalog takes NAME.KEY=VALUE, such as prod.uri=https://host.");
+      }
+      catalogs
+          .computeIfAbsent(property.substring(0, dot), name -> new HashMap<>())
+          .put(property.substring(dot + 1, equals), property.substring(equals + 1));
+    }
+    return catalogs;
   }
 
   /** Prints one of the two forms of the result. */

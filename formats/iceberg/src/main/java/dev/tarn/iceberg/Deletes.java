@@ -7,6 +7,7 @@ import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.FileFacts;
+import dev.tarn.format.TableFormat;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
 import dev.tarn.storage.SeekableFile;
@@ -62,9 +63,17 @@ final class Deletes {
   }
 
   /** Iceberg pairs a position delete file with its whole partition, whichever paths it holds. */
-  static boolean mayName(DeleteFile delete, String dataPath) {
+  static boolean mayName(DeleteFile delete, org.apache.iceberg.DataFile file) {
     if (isEquality(delete) || ContentFileUtil.isFileScoped(delete)) {
       return true;
+    }
+    String dataPath = file.location();
+    // Tarn's names are random, so nothing that was committed before such a file can hold its name.
+    if (TablePaths.nameOf(dataPath).startsWith(TableFormat.FILE_PREFIX)
+        && file.fileSequenceNumber() != null
+        && delete.fileSequenceNumber() != null
+        && delete.fileSequenceNumber() < file.fileSequenceNumber()) {
+      return false;
     }
     ByteBuffer lower = delete.lowerBounds() == null ? null : delete.lowerBounds().get(PATH_ID);
     ByteBuffer upper = delete.upperBounds() == null ? null : delete.upperBounds().get(PATH_ID);

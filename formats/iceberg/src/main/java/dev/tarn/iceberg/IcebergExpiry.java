@@ -48,6 +48,8 @@ final class IcebergExpiry implements Expiry {
   private final Set<String> neededNames = new HashSet<>();
   private final Set<Location> expiredFiles = new LinkedHashSet<>();
 
+  private final boolean sharedFolder;
+
   IcebergExpiry(IcebergStore store, Ledger ledger, IcebergSnapshot base, Instant keepSince) {
     this.store = store;
     this.base = base;
@@ -65,6 +67,8 @@ final class IcebergExpiry implements Expiry {
     this.expired = requireNonNull(byKept.get(false));
     base.entry().ifPresent(entry -> neededNames.add(entry.location().name()));
     metadata.previousFiles().forEach(file -> neededNames.add(TablePaths.nameOf(file.file())));
+    // A catalog gives a new table the folder of one that was renamed, and both then live there.
+    this.sharedFolder = ledger.folder().holdsOtherTable(metadata.uuid(), neededNames);
     Set<String> manifestsRead = new HashSet<>();
     visitFiles(
         requireNonNull(byKept.get(true)),
@@ -74,8 +78,12 @@ final class IcebergExpiry implements Expiry {
         expired,
         manifestsRead,
         path ->
-            base.paths().inside(path).filter(file -> !needs(file)).ifPresent(expiredFiles::add));
+            base.paths()
+                .inside(path)
+                .filter(file -> !neededNames.contains(file.name()))
+                .ifPresent(expiredFiles::add));
     base.entry()
+        .filter(entry -> !sharedFolder)
         .map(entry -> ledger.unlogged(metadata, entry, keepSince))
         .ifPresent(expiredFiles::addAll);
   }
@@ -167,7 +175,7 @@ final class IcebergExpiry implements Expiry {
     String name = CHECKSUM.matcher(file.name()).replaceFirst("$1");
     return neededNames.contains(name)
         || name.equals(MetadataFolder.HINT)
-        || (MetadataFolder.isMetadata(name) && !expiredFiles.contains(file));
+        || ((sharedFolder || MetadataFolder.isMetadata(name)) && !expiredFiles.contains(file));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tarn.iceberg;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -63,9 +64,7 @@ final class LiveFiles {
       for (FileScanTask task : tasks) {
         org.apache.iceberg.DataFile file = task.file();
         List<DeleteFile> deletes =
-            task.deletes().stream()
-                .filter(delete -> Deletes.mayName(delete, file.location()))
-                .toList();
+            task.deletes().stream().filter(delete -> Deletes.mayName(delete, file)).toList();
         found.add(
             new Live(
                 new DataFile(

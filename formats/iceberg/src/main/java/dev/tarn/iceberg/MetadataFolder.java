@@ -2,22 +2,29 @@ package dev.tarn.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
 import dev.tarn.core.Location;
 import dev.tarn.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.JsonUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The numbered metadata files of one table. The newest is found by listing, so the version hint is
@@ -121,6 +128,34 @@ final class MetadataFolder {
         .takeWhile(entry -> entry.written().isBefore(before))
         .map(Entry::location)
         .toList();
+  }
+
+  /** Whether a catalog's file here, other than some known ones, belongs to another table. */
+  boolean holdsOtherTable(@Nullable String uuid, Set<String> known) {
+    return entries()
+        .filter(entry -> entry.catalogOwned() && !known.contains(entry.location().name()))
+        .parallel()
+        .anyMatch(entry -> !Objects.equals(uuid, uuidIn(entry.location())));
+  }
+
+  private @Nullable String uuidIn(Location file) {
+    try (InputStream in = storage.stream(file);
+        JsonParser json =
+            JsonUtil.factory()
+                .createParser(file.name().contains(".gz") ? new GZIPInputStream(in) : in)) {
+      json.nextToken();
+      for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+        json.nextToken();
+        if (key.equals("table-uuid")) {
+          return json.getText();
+        }
+        json.skipChildren();
+      }
+      return null;
+    } catch (IOException e) {
+      // Whose it is cannot be told, so it counts as another table's.
+      return "";
+    }
   }
 
   void writeHint(int number) throws IOException {

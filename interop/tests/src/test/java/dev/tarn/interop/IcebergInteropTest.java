@@ -15,17 +15,12 @@ import dev.tarn.Alteration;
 import dev.tarn.LoadOptions;
 import dev.tarn.OptimizeOptions;
 import dev.tarn.TableOptions;
-import dev.tarn.core.Format;
 import dev.tarn.core.TarnException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class IcebergInteropTest extends InteropContract {
-  IcebergInteropTest() {
-    super(Format.ICEBERG);
-  }
-
+class IcebergInteropTest extends ForeignIcebergTables {
   @Test
   void timeTransforms() {
     String rows =
