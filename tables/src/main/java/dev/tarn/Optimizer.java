@@ -37,11 +37,18 @@ import java.util.function.Predicate;
 final class Optimizer {
   private static final int MAX_ROUNDS = 4;
 
+  /**
+   * After so many plans were lost, files that others have written since the first are left alone.
+   */
+  private static final int PATIENT_PLANS = 3;
+
   private final Tarn tarn;
   private final Database database;
   private final Handle table;
   private final OptimizeOptions options;
   private final Set<Location> written = new HashSet<>();
+  private final Set<Location> foundFirst = new HashSet<>();
+  private int plans;
   private OptimizeResult result =
       new OptimizeResult(Strategy.BINPACK, List.of(), 0, 0, 0, 0, 0, Optional.empty());
 
@@ -57,6 +64,7 @@ final class Optimizer {
         tarn.storage(),
         table.location(),
         () -> {
+          plans++;
           Set<Partition> unsettled =
               round(
                   file -> !(options.rewriteAll && written.contains(file.location())),
@@ -95,8 +103,14 @@ final class Optimizer {
             .where
             .map(where -> TableQuery.filter(database, schema, where))
             .orElse(Filter.Constant.ANY);
+    if (plans == 1) {
+      snapshot.files().forEach(file -> foundFirst.add(file.location()));
+    }
     List<DataFile> files =
-        new Pruner(schema).matching(filter, snapshot.files()).stream().filter(considered).toList();
+        new Pruner(schema)
+            .matching(filter, snapshot.files()).stream()
+                .filter(considered.and(this::isQuiet))
+                .toList();
     FileSizes sizes = RewritePlanner.sizes(snapshot, options.targetFileSize);
     RewritePlanner planner =
         new RewritePlanner(database, snapshot, ordering, sizes, commitSize(files));
@@ -136,6 +150,13 @@ final class Optimizer {
             || FileSizes.bytes(files) <= room
         ? options.commitSize
         : Optional.of(new ByteSize(room / 2));
+  }
+
+  /** Hudi's appends refill one small file again and again, which would outdate every plan. */
+  private boolean isQuiet(DataFile file) {
+    return plans <= PATIENT_PLANS
+        || foundFirst.contains(file.location())
+        || written.contains(file.location());
   }
 
   private List<DataFile> rewrite(

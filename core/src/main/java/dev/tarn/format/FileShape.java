@@ -2,14 +2,21 @@ package dev.tarn.format;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * What a valid data file of a table looks like, beyond the stored names and ids in its schema.
  *
  * @param metaColumns the names of the text columns that come before the table's own
+ * @param footer entries for the key-value metadata of every file
  */
-public record FileShape(Set<Trait> traits, List<String> metaColumns) implements Serializable {
+public record FileShape(Set<Trait> traits, List<String> metaColumns, Map<String, String> footer)
+    implements Serializable {
+  public FileShape(Set<Trait> traits, List<String> metaColumns) {
+    this(traits, metaColumns, Map.of());
+  }
+
   /** The ways in which formats differ. */
   public enum Trait {
     /** Readers find columns by field id, not by stored name. */

@@ -16,6 +16,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
@@ -109,6 +110,10 @@ final class Footer {
       chunk.unsetColumn_index_offset();
       chunk.unsetColumn_index_length();
     }
+  }
+
+  void put(String key, String value) {
+    metadata.addToKey_value_metadata(new KeyValue(key).setValue(value));
   }
 
   /** Drops the annotations that only repeat the width of int and bigint columns. */

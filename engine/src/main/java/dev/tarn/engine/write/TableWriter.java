@@ -1,5 +1,6 @@
 package dev.tarn.engine.write;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tarn.core.ErrorCode;
@@ -17,6 +18,7 @@ import dev.tarn.plan.FileSizes;
 import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +47,8 @@ public final class TableWriter {
   private final Storage storage;
   private final Location table;
   private final List<Location> named = new ArrayList<>();
+
+  private final Map<Partition, DataFile> loneInputs = new HashMap<>();
 
   private record Planned(Job job, JobPlanner planner, RowSize size) {}
 
@@ -92,9 +96,21 @@ public final class TableWriter {
             });
   }
 
-  /** Moves the rows of the table's files to new ones. A bucket's file keeps its identity. */
+  /**
+   * Moves the rows of the table's files to new ones. A bucket's file keeps its identity, and so
+   * does a partition's only input if its rows fit one file: a writer that still knows the old file
+   * then finds them.
+   */
   public List<DataFile> rewrite(List<Job> jobs, List<DataFile> inputs) {
     Map<Partition, DataFile> buckets = byBucket(inputs);
+    inputs.stream()
+        .collect(groupingBy(DataFile::partition))
+        .forEach(
+            (partition, files) -> {
+              if (files.size() == 1) {
+                loneInputs.put(partition, files.get(0));
+              }
+            });
     List<DataFile> written = new ArrayList<>();
     for (int from = 0; from < jobs.size(); from += JOBS_AT_ONCE) {
       written.addAll(
@@ -154,7 +170,7 @@ public final class TableWriter {
   private List<List<DataFile>> run(List<Planned> jobs, Function<Partition, Location> names) {
     List<List<WriteTask>> tasks =
         jobs.stream()
-            .map(job -> job.planner().plan(job.size(), partition -> track(names.apply(partition))))
+            .map(job -> job.planner().plan(job.size(), partition -> name(job, partition, names)))
             .toList();
     Map<Location, DataFile> files =
         run(tasks.stream().flatMap(List::stream).toList()).stream()
@@ -170,6 +186,13 @@ public final class TableWriter {
       requireRows(byJob.get(i), jobs.get(i).job().source().rows());
     }
     return byJob;
+  }
+
+  private Location name(Planned job, Partition partition, Function<Partition, Location> names) {
+    DataFile lone = job.job().partition().map(loneInputs::get).orElse(null);
+    return lone != null && job.planner().fileCounts(job.size()).equals(List.of(1))
+        ? successorOf(lone)
+        : track(names.apply(partition));
   }
 
   /** The job with the row size that was seen, if the estimate was so far off that it matters. */

@@ -152,6 +152,7 @@ final class TaskRunner {
       if (shape.has(Trait.BARE_INTEGERS)) {
         footer.stripIntegerAnnotations();
       }
+      shape.footer().forEach(footer::put);
       footer.write(file);
       return new DataFile(
           target.location(),

@@ -1,5 +1,7 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Field;
@@ -25,6 +27,13 @@ final class Alteration {
     TableConfig config = Definitions.altered(lock.config(), before, next);
     CommitOutcome outcome = new CommitOutcome.Landed(base.version());
     boolean committed = !columns.equals(before.schema().fields());
+    if (committed && SchemaHistory.withIds(base).isPresent()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          "Tarn cannot change the columns of "
+              + lock.table().root()
+              + ", as it uses schema evolution on read. Change them with the engine that made it.");
+    }
     if (committed) {
       outcome = commitSchema(lock, base, next.withSchema(new Schema(columns)));
     }

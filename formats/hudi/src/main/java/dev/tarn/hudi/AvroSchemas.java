@@ -59,6 +59,24 @@ final class AvroSchemas {
     return column.withType(column.type().withChildren(children));
   }
 
+  /**
+   * The schema with the partition columns that a table leaves out of its files, and of its commits.
+   */
+  static Schema withPartitionColumns(Schema stored, TableConfig config) {
+    String created = config.get(TableConfig.CREATE_SCHEMA);
+    List<Field> columns = new ArrayList<>(columns(stored));
+    for (String name : config.partitionColumns()) {
+      if (stored.getField(name) == null) {
+        Schema.Field declared = created.isEmpty() ? null : parse(created).getField(name);
+        columns.add(
+            Field.of(
+                name,
+                declared == null ? Primitive.STRING : field(name, declared.schema(), 0).type()));
+      }
+    }
+    return evolve(stored, columns);
+  }
+
   /** A new table's schema, named as Spark names it. */
   static Schema create(String table, List<Field> columns) {
     return evolve(

@@ -34,6 +34,10 @@ record CommitBody(
     List<Written> written,
     Map<String, List<String>> replaced) {
   static final String SCHEMA = "schema";
+
+  /** The schema with field ids, in a table that evolves on read. */
+  static final String SCHEMA_WITH_IDS = "latest_schema";
+
   static final String BATCH_ID = "tarn.batch-id";
 
   /**

@@ -246,7 +246,7 @@ final class DefinitionRules {
     } else if (alone.is(TableConfig.INDEX_TYPE, "BLOOM")
         || alone.is(TableConfig.INDEX_TYPE, "GLOBAL_BLOOM")) {
       faults.add(
-          "Tarn's files have no key filters for "
+          "Tarn's files have no selective key filters for "
               + setting
               + " to read. Use SIMPLE or GLOBAL_SIMPLE.");
     }

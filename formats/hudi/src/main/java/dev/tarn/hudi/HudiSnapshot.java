@@ -18,6 +18,7 @@ import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,17 @@ final class HudiSnapshot implements Snapshot {
           Trait.WIDE_DECIMALS,
           Trait.BARE_INTEGERS,
           Trait.KEEPS_EMPTY_FILES);
+
+  /**
+   * A writer on a bloom index fails on a file without a key filter. This one has one hash and eight
+   * bits, all set, so the writer looks in the file itself.
+   */
+  private static final Map<String, String> OPEN_KEY_FILTER =
+      Map.of(
+          "hoodie_bloom_filter_type_code",
+          "SIMPLE",
+          "org.apache.hudi.bloomfilter",
+          "/////wAAAAEBAAAACP8=");
 
   private final TableFolder table;
   private final TableConfig config;
@@ -60,7 +72,10 @@ final class HudiSnapshot implements Snapshot {
               + table.root()
               + " stores no schema yet. Write to it once with the engine that made it.");
     }
-    this.avro = AvroSchemas.parse(schema);
+    this.avro =
+        config.dropsPartitionColumns()
+            ? AvroSchemas.withPartitionColumns(AvroSchemas.parse(schema), config)
+            : AvroSchemas.parse(schema);
     this.definition = Definitions.read(config, new Schema(AvroSchemas.columns(avro)));
     this.paths = new PartitionPaths(config, definition);
   }
@@ -140,7 +155,12 @@ final class HudiSnapshot implements Snapshot {
 
   @Override
   public FileShape shape() {
-    return new FileShape(TRAITS, config.hasMetaColumns() ? AvroSchemas.META_COLUMNS : List.of());
+    Set<Trait> traits = EnumSet.copyOf(TRAITS);
+    if (config.dropsPartitionColumns()) {
+      traits.add(Trait.OMITS_PARTITION_COLUMNS);
+    }
+    return new FileShape(
+        traits, config.hasMetaColumns() ? AvroSchemas.META_COLUMNS : List.of(), OPEN_KEY_FILTER);
   }
 
   @Override

@@ -33,6 +33,7 @@ final class HudiTransaction implements Transaction {
   private final Operation operation;
   private final Claim claim;
   private final byte[] request;
+  private final KeyGenerator keys;
   private final Map<Partition, String> inputFolders = new HashMap<>();
   private boolean over;
 
@@ -40,8 +41,10 @@ final class HudiTransaction implements Transaction {
       HudiSnapshot planned,
       Operation operation,
       List<DataFile> inputs,
+      KeyGenerator keys,
       Claim claim,
       byte[] request) {
+    this.keys = keys;
     this.planned = planned;
     this.table = planned.table();
     this.operation = operation;
@@ -59,6 +62,7 @@ final class HudiTransaction implements Transaction {
       // plans.
       request = Commits.clusteringRequest(base.table(), List.of(), 0, Ordering.NONE);
     }
+    KeyGenerator keys = operation == Operation.OPTIMIZE ? KeyGenerator.OTHER : KeySpelling.of(base);
     try (WriteLock lock = WriteLock.acquire(base.table())) {
       Optional<Rival> rival = Rival.find(lock, inputs);
       if (rival.isPresent() && !rival.get().isUnderWay(lock.timeline())) {
@@ -66,7 +70,7 @@ final class HudiTransaction implements Transaction {
       }
       Claim claim =
           lock.start(replaces ? Event.REPLACE_COMMIT : lock.config().writeAction(), request);
-      return new HudiTransaction(base, operation, inputs, claim, request);
+      return new HudiTransaction(base, operation, inputs, keys, claim, request);
     }
   }
 
@@ -83,10 +87,7 @@ final class HudiTransaction implements Transaction {
         new MetaColumn(
             AvroSchemas.COMMIT_TIME, List.of(new MetaColumn.Literal(claim.instant())), true),
         new MetaColumn(AvroSchemas.SEQUENCE_NUMBER, sequence, true),
-        new MetaColumn(
-            AvroSchemas.RECORD_KEY,
-            key.isEmpty() ? sequence : KeyGenerator.of(planned.config()).parts(key),
-            true),
+        new MetaColumn(AvroSchemas.RECORD_KEY, key.isEmpty() ? sequence : keys.parts(key), true),
         new MetaColumn(AvroSchemas.PARTITION_PATH, List.of(MetaColumn.Slot.FOLDER), false),
         new MetaColumn(AvroSchemas.FILE_NAME, List.of(MetaColumn.Slot.FILE_NAME), false));
   }

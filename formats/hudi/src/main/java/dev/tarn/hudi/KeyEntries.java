@@ -33,9 +33,7 @@ import org.apache.hudi.common.bloom.BloomFilterTypeCode;
 import org.apache.hudi.io.util.FileIOUtils;
 import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.metadata.SecondaryIndexKeyUtils;
-import org.apache.parquet.example.data.Group;
 import org.apache.parquet.io.LocalInputFile;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps the record index, secondary indexes and key filters, from the keys in a write's files. */
 final class KeyEntries implements Entries {
@@ -105,10 +103,14 @@ final class KeyEntries implements Entries {
     added.forEach(file -> fresh.put(base.table().groupOf(file.location()), file));
     // All deletions come first, as a key may leave one file for another.
     Map<String, List<HoodieMetadataRecord>> arrivals = new HashMap<>();
-    for (DataFile file : changesRows ? removed : List.<DataFile>of()) {
+    for (DataFile file : removed) {
+      DataFile successor = fresh.remove(base.table().groupOf(file.location()));
+      if (!changesRows) {
+        // An optimize gives a file a successor only for the very same rows.
+        continue;
+      }
       Set<Key> gone = new HashSet<>();
       visit(file, gone::add);
-      DataFile successor = fresh.remove(base.table().groupOf(file.location()));
       if (successor != null) {
         HoodieRecordIndexInfo place = place(successor);
         visit(
@@ -146,16 +148,10 @@ final class KeyEntries implements Entries {
                     index.name(),
                     index.isSecondary()
                         ? SecondaryIndexKeyUtils.constructSecondaryIndexKey(
-                            text(row, index.columns().get(0)), key)
+                            ParquetColumns.text(row, index.columns().get(0)), key)
                         : key));
           }
         });
-  }
-
-  private static @Nullable String text(Group row, String column) {
-    return ParquetColumns.has(row, column)
-        ? row.getValueToString(row.getType().getFieldIndex(column), 0)
-        : null;
   }
 
   private void read(DataFile file, List<String> columns, ParquetColumns.Visitor visitor)

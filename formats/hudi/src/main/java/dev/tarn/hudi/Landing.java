@@ -96,6 +96,7 @@ final class Landing {
 
     Map<String, String> extra = new HashMap<>();
     extra.put(CommitBody.SCHEMA, base.avro().toString());
+    SchemaHistory.withIds(base).ifPresent(schema -> extra.put(CommitBody.SCHEMA_WITH_IDS, schema));
     change.batchId().ifPresent(id -> extra.put(CommitBody.BATCH_ID, id));
     byte[] body = body(written, extra, ended.values());
     Map<String, List<HoodieMetadataRecord>> entries =

@@ -43,7 +43,7 @@ final class Limitations {
     return !config.get(key).isEmpty() && !config.is(key, usual);
   }
 
-  private void ofFiles() {
+  private void ofFiles() throws IOException {
     int version = config.version();
     add(version > 9, "table version " + version, Blocks.READING);
     add(version < 5, "table version " + version, Blocks.WRITING);
@@ -59,12 +59,16 @@ final class Limitations {
     add(isOtherThan("hoodie.table.format", "native"), "another format's timeline", Blocks.READING);
     add(!config.get("hoodie.bootstrap.base.path").isEmpty(), "bootstrapped files", Blocks.READING);
     add(
-        config.is(TableConfig.DROP_PARTITION_COLUMNS, "true"),
+        config.dropsPartitionColumns(),
         "files without their partition columns",
+        snapshot.paths().isWritable() ? Blocks.CHANGING_ROWS : Blocks.READING);
+    add(
+        !SchemaHistory.matchesByName(snapshot),
+        "columns that were renamed or given another type",
         Blocks.READING);
     add(
-        snapshot.schemaCommit().extra().containsKey("latest_schema"),
-        "schema evolution on read",
+        SchemaHistory.mislabelledTimes(snapshot),
+        "timestamps whose unit has changed",
         Blocks.READING);
     add(
         snapshot.cut().timeline().pending().stream()
@@ -144,11 +148,9 @@ final class Limitations {
         generator == KeyGenerator.OTHER,
         "a key generator that Tarn does not have",
         Blocks.CHANGING_ROWS);
-    // Releases before 1.1 disagree on whether such a key starts with its column's name.
     add(
-        generator == KeyGenerator.COMPLEX
-            && definition.key().size() == 1
-            && !config.is("hoodie.table.initial.version", "9"),
+        KeySpelling.isInDoubt(config)
+            && (definition.layout().bucketIndex().isPresent() || snapshot.cut().last().isEmpty()),
         "a complex key of one column, which has two spellings",
         Blocks.CHANGING_ROWS);
     for (String column : definition.key()) {

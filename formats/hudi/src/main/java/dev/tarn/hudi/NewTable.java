@@ -26,7 +26,7 @@ final class NewTable {
   static final Map<String, String> FIXED =
       Map.ofEntries(
           Map.entry(TableConfig.VERSION, "9"),
-          Map.entry("hoodie.table.initial.version", "9"),
+          Map.entry(TableConfig.INITIAL_VERSION, "9"),
           Map.entry("hoodie.table.format", "native"),
           Map.entry(TableConfig.BASE_FORMAT, "PARQUET"),
           Map.entry(TableConfig.META_FIELDS, "true"),

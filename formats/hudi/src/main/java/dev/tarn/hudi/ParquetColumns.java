@@ -1,5 +1,7 @@
 package dev.tarn.hudi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.storage.ParquetFiles;
 import java.io.IOException;
 import java.util.Collection;
@@ -15,6 +17,7 @@ import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a Parquet file's footer, or a few of its top-level columns. */
 final class ParquetColumns implements AutoCloseable {
@@ -45,6 +48,10 @@ final class ParquetColumns implements AutoCloseable {
 
   /** Visits the rows, once. Columns that the file lacks are left out of them. */
   void forEach(Collection<String> columns, Visitor visitor) throws IOException {
+    forFirst(Long.MAX_VALUE, columns, visitor);
+  }
+
+  void forFirst(long count, Collection<String> columns, Visitor visitor) throws IOException {
     MessageType stored = reader.getFileMetaData().getSchema();
     MessageType wanted =
         new MessageType(
@@ -54,14 +61,18 @@ final class ParquetColumns implements AutoCloseable {
                 .toList());
     reader.setRequestedSchema(wanted);
     MessageColumnIO layout = new ColumnIOFactory().getColumnIO(wanted, stored);
-    for (PageReadStore pages = reader.readNextRowGroup();
-        pages != null;
-        pages = reader.readNextRowGroup()) {
+    for (long left = Math.min(count, rows()); left > 0; ) {
+      PageReadStore pages = requireNonNull(reader.readNextRowGroup());
       RecordReader<Group> rows = layout.getRecordReader(pages, new GroupRecordConverter(wanted));
-      for (long left = pages.getRowCount(); left > 0; left--) {
+      for (long row = 0; row < pages.getRowCount() && left > 0; row++, left--) {
         visitor.accept(rows.read());
       }
     }
+  }
+
+  /** A stored text, or a number in digits. */
+  static @Nullable String text(Group row, String column) {
+    return has(row, column) ? row.getValueToString(row.getType().getFieldIndex(column), 0) : null;
   }
 
   /** Whether a row has a value in a column. */

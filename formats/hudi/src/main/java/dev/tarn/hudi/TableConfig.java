@@ -24,6 +24,7 @@ record TableConfig(Map<String, String> values) {
   static final String DATABASE = "hoodie.database.name";
   static final String TYPE = "hoodie.table.type";
   static final String VERSION = "hoodie.table.version";
+  static final String INITIAL_VERSION = "hoodie.table.initial.version";
   static final String CHECKSUM = "hoodie.table.checksum";
   static final String CREATE_SCHEMA = "hoodie.table.create.schema";
   static final String KEY_FIELDS = "hoodie.table.recordkey.fields";
@@ -192,6 +193,10 @@ record TableConfig(Map<String, String> values) {
 
   boolean hasMetaColumns() {
     return !is(META_FIELDS, "false");
+  }
+
+  boolean dropsPartitionColumns() {
+    return is(DROP_PARTITION_COLUMNS, "true") && !partitionColumns().isEmpty();
   }
 
   boolean hasIndex(String index) {

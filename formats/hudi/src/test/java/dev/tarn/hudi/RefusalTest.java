@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.core.TarnException;
-import dev.tarn.format.Limitation;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Operation;
+import dev.tarn.format.Partition;
+import dev.tarn.format.Transaction;
 import dev.tarn.layout.BucketIndex;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.TableDefinition;
@@ -98,14 +101,21 @@ class RefusalTest {
   }
 
   @Test
-  void aLoneComplexKeyFromAnOldReleaseBlocksNewRows() throws Exception {
+  void aLoneComplexKeyFromAnOldReleaseIsSpelledAsInTheFiles() throws Exception {
     TestTable table = new TestTable(folder, TestTable.KEYED);
     table.append(1);
-    table.configure(
-        Map.of(TableConfig.KEY_GENERATOR, "COMPLEX", "hoodie.table.initial.version", "8"));
+    table.configure(Map.of(TableConfig.KEY_GENERATOR, "COMPLEX", TableConfig.INITIAL_VERSION, "8"));
 
-    assertThat(table.store.current().limitations())
-        .extracting(Limitation::blocks)
-        .containsExactly(Limitation.Blocks.CHANGING_ROWS);
+    try (Transaction upsert = table.begin(Operation.UPSERT)) {
+      assertThat(upsert.metaColumns().get(2).parts())
+          .isEqualTo(KeyGenerator.SIMPLE.parts(List.of("id")));
+    }
+    List<DataFile> old = table.store.current().files();
+    Transaction delete = table.begin(Operation.DELETE);
+    table.land(
+        delete,
+        TestTable.change(
+            List.of(table.write(delete.successorOf(old.get(0)), Partition.NONE)), old));
+    assertThatThrownBy(() -> table.begin(Operation.UPSERT)).hasMessageContaining("two spellings");
   }
 }
