@@ -8,6 +8,7 @@ import dev.tarn.LoadOptions;
 import dev.tarn.LoadResult;
 import dev.tarn.OptimizeOptions;
 import dev.tarn.Rows;
+import dev.tarn.Table;
 import dev.tarn.TableOptions;
 import dev.tarn.Tarn;
 import dev.tarn.core.ByteSize;
@@ -29,6 +30,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -164,6 +166,33 @@ class ProcessTest {
     assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
         .contains("DISK_FULL", "status 1")
         .endsWith("n\n20\n");
+  }
+
+  @Test
+  void servesOtherProcessesUntilItIsToldToStop() throws Exception {
+    Path warehouse = folder.resolve("lake");
+    Process server =
+        start(
+            List.of(
+                "env", "TARN_WRITE_TOKEN=0123456789abcdef", "TARN_HOME=" + folder.resolve("home")),
+            "serve",
+            "--port",
+            "0",
+            "--warehouse",
+            warehouse.toString());
+    try {
+      String address = server.inputReader().readLine().replaceFirst(".*(http\\S+).*", "$1");
+      String[] load = {"load", "sales.orders", rows(0, 10), "--catalog", address};
+      assertThat(start(List.of("env", "TARN_TOKEN=wrong"), load).waitFor()).isEqualTo(2);
+      assertSucceeds(start(List.of("env", "TARN_TOKEN=0123456789abcdef"), load));
+      server.destroy();
+      assertThat(server.waitFor()).isZero();
+    } finally {
+      server.destroyForcibly();
+    }
+    Table table = tarn.withHome(folder.resolve("home")).table("sales.orders");
+    assertThat(table.location().toPath()).startsWith(warehouse);
+    assertThat(table.describe().rows()).isEqualTo(10);
   }
 
   private static boolean canRun(List<String> shell, String script) throws InterruptedException {

@@ -16,7 +16,11 @@ import dev.tarn.LoadOptions;
 import dev.tarn.OptimizeOptions;
 import dev.tarn.TableOptions;
 import dev.tarn.core.TarnException;
+import dev.tarn.schema.ColumnChange;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -139,6 +143,24 @@ class IcebergInteropTest extends ForeignIcebergTables {
     table.spark(
         "CALL ice.system.rewrite_data_files(table => '$t', strategy => 'sort', options => map('rewrite-all', 'true'))");
     table.assertBothRead();
+  }
+
+  @Test
+  void sparkFollowsColumnsThatTarnChanges() {
+    table.create(new TableOptions(), "SELECT 1 AS id, 'old' AS a, 'kept' AS b");
+    table
+        .tarn()
+        .alter(
+            new Alteration()
+                .changeColumn(new ColumnChange.Drop(ColumnPath.of("a")))
+                .changeColumn(new ColumnChange.Rename(ColumnPath.of("b"), "a"))
+                .changeColumn(new ColumnChange.Add(ColumnPath.of("b"), DataType.Primitive.STRING))
+                .changeColumn(
+                    new ColumnChange.Widen(ColumnPath.of("id"), DataType.Primitive.BIGINT))
+                .changeColumn(new ColumnChange.Move(ColumnPath.of("id"), Optional.of("a"))));
+    table.spark("INSERT INTO $t VALUES ('new', 5000000000, 'more')");
+    assertThat(table.spark("SELECT concat_ws(' ', a, id, nvl(b, '-')) FROM $t").values())
+        .containsExactlyInAnyOrder("kept 1 -", "new 5000000000 more");
   }
 
   @Test

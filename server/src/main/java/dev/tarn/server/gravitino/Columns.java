@@ -11,12 +11,12 @@ import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Columns and their types in Gravitino's spelling. */
@@ -35,11 +35,10 @@ final class Columns {
           Map.entry(Primitive.DATE, "date"),
           Map.entry(Primitive.TIMESTAMP, "timestamp"),
           Map.entry(Primitive.TIMESTAMPTZ, "timestamp_tz"));
-  private static final Pattern DECIMAL =
-      Pattern.compile("decimal\\(\\s*(\\d{1,3})\\s*,\\s*(\\d{1,3})\\s*\\)");
 
-  /** Other engines' types that Gravitino spells as Tarn describes them. */
-  private static final Pattern SHARED = Pattern.compile("uuid|time|variant|fixed\\(\\d+\\)");
+  /** The types that Gravitino spells as Tarn does. */
+  private static final Pattern SHARED =
+      Pattern.compile("uuid|time|fixed\\(\\d+\\)|decimal\\(\\s*\\d+\\s*,\\s*\\d+\\s*\\)");
 
   private Columns() {}
 
@@ -108,9 +107,7 @@ final class Columns {
       json.put("type", "map").set("keyType", inner.apply(map.key()));
       return json.put("valueContainsNull", map.value().nullable())
           .set("valueType", inner.apply(map.value()));
-    } else if (NAMES.containsKey(type)
-        || type instanceof DataType.Decimal
-        || SHARED.matcher(type.toString()).matches()) {
+    } else if (NAMES.containsKey(type) || SHARED.matcher(type.toString()).matches()) {
       return TextNode.valueOf(NAMES.getOrDefault(type, type.toString()));
     }
     return json.put("type", "external").put("catalogString", type.toString());
@@ -125,13 +122,11 @@ final class Columns {
   }
 
   private static DataType scalar(String name, ColumnPath path) {
-    Matcher decimal = DECIMAL.matcher(name);
-    if (decimal.matches()) {
-      return new DataType.Decimal(
-          Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
-    }
     // Microseconds hold every coarser precision.
-    String plain = name.replaceFirst("^(timestamp(?:_tz)?)\\([0-6]\\)$", "$1");
+    String plain = name.replaceFirst("^(time|timestamp|timestamp_tz)\\([0-6]\\)$", "$1");
+    if (SHARED.matcher(plain).matches()) {
+      return Schema.parse("c " + plain).fields().get(0).type();
+    }
     return NAMES.entrySet().stream()
         .filter(known -> known.getValue().equals(plain))
         .map(Map.Entry::getKey)
@@ -146,6 +141,6 @@ final class Columns {
             + path
             + " has. Use "
             + String.join(", ", new TreeSet<>(NAMES.values()))
-            + ", decimal(p,s), struct, list or map.");
+            + ", decimal(p,s), uuid, time, fixed(n), struct, list or map.");
   }
 }

@@ -254,6 +254,10 @@ final class Tables {
     properties.put(EXTERNAL, Boolean.toString(!entry.table().managed()));
     Comments comments = new Comments(entry.properties());
     ObjectNode json = Entries.json(entry, properties).setAll(Layouts.json(definition));
+    // Where Spark and Flink keep a table's comment.
+    if (entry.comment().isEmpty() && definition.properties().containsKey("comment")) {
+      json.put("comment", definition.properties().get("comment"));
+    }
     json.set(
         "columns",
         Encoding.array(

@@ -15,6 +15,8 @@ import dev.tarn.server.Reply;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -267,5 +269,41 @@ class TablesTest extends ApiFixture {
       assertThat(ok("DELETE", table(), "").get("dropped").booleanValue())
           .isEqualTo(reply.status() == 200);
     }
+  }
+
+  @Test
+  void makesIcebergsOwnTypes() {
+    String columns =
+        "[{'name':'u','type':'uuid'},{'name':'t','type':'time'},{'name':'f','type':'fixed(3)'}]";
+    JsonNode made = ok("POST", schema + "/tables", "{'name':'t','columns':" + columns + "}");
+    assertThat(made.at("/table/columns").findValuesAsText("type"))
+        .containsExactly("uuid", "time", "fixed(3)");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Format.class)
+  void ofRacersWithOneTagExactlyOneWins(Format format) {
+    create(format);
+    String tag = server.get(table()).etag();
+    List<CompletableFuture<Integer>> racers =
+        IntStream.range(0, 6)
+            .mapToObj(
+                racer ->
+                    CompletableFuture.supplyAsync(
+                        () ->
+                            server
+                                .send(
+                                    "PUT",
+                                    table(),
+                                    updates(set("winner", "" + racer)),
+                                    "If-Match",
+                                    tag)
+                                .status(),
+                        task -> new Thread(task).start()))
+            .toList();
+    List<Integer> statuses = racers.stream().map(CompletableFuture::join).toList();
+    assertThat(statuses).containsOnly(200, 409).containsOnlyOnce(200);
+    assertThat(opened().definition().properties())
+        .containsEntry("winner", "" + statuses.indexOf(200));
   }
 }
