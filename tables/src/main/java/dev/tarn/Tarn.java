@@ -274,7 +274,8 @@ public final class Tarn {
     return catalogs;
   }
 
-  Storage storage() {
+  /** How this reaches files, with the store that {@link #withStore} gave it. */
+  public Storage storage() {
     return storage;
   }
 

@@ -78,7 +78,7 @@ class ModuleBoundariesTest {
   @ParameterizedTest
   @CsvSource({
     "org.duckdb.., dev.tarn.engine..",
-    "org.apache.iceberg.., dev.tarn.iceberg..",
+    "org.apache.iceberg.., dev.tarn..iceberg..",
     "io.delta.., dev.tarn.delta..",
     "org.apache.hudi.., dev.tarn.hudi..",
     "org.jdbi.., dev.tarn.catalog.sql..",

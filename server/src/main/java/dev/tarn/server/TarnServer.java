@@ -8,6 +8,7 @@ import dev.tarn.server.gravitino.GravitinoApi;
 import dev.tarn.server.http.Api;
 import dev.tarn.server.http.Failure;
 import dev.tarn.server.http.Warehouses;
+import dev.tarn.server.iceberg.IcebergApi;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -56,6 +57,7 @@ public final class TarnServer implements AutoCloseable {
             new GravitinoApi(
                 tables.withWarehouse(warehouses.first().toString()), catalog, warehouses),
             new RemoteApi(catalog, warehouses),
+            new IcebergApi(catalog, tarn.storage(), warehouses),
             operations);
     javalin = Javalin.create(this::configure);
   }
