@@ -52,6 +52,15 @@ public record Name(List<String> parts) implements Serializable {
    * default ones.
    */
   public static Name parse(String text, Level level) {
+    return parse(text, level, DEFAULT_CATALOG);
+  }
+
+  /** Reads a name of the same level, whose missing first parts are those of this one. */
+  public Name sibling(String text) {
+    return parse(text, level(), this);
+  }
+
+  private static Name parse(String text, Level level, Name defaults) {
     List<String> given = new ArrayList<>();
     Matcher part = PART.matcher(text + ".");
     while (part.lookingAt()) {
@@ -65,7 +74,7 @@ public record Name(List<String> parts) implements Serializable {
     int missing = level.ordinal() - given.size();
     if (part.regionStart() < part.regionEnd()
         || missing < 0
-        || missing > DEFAULT_CATALOG.parts.size()) {
+        || missing > defaults.parts.size()) {
       String form =
           switch (level) {
             case ROOT, METALAKE -> "metalake";
@@ -81,7 +90,7 @@ public record Name(List<String> parts) implements Serializable {
               + form
               + ", with backticks around a part that holds . / or :");
     }
-    given.addAll(0, DEFAULT_CATALOG.parts.subList(0, missing));
+    given.addAll(0, defaults.parts.subList(0, missing));
     return new Name(given);
   }
 

@@ -1,4 +1,5 @@
 package dev.tarn.cli;
+import java.util.function.BiConsumer;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -23,6 +24,12 @@ final class Json {
   Json with(String key, @Nullable Object value) {
     members.put(key, value);
     return this;
+  }
+
+  /** Visits the members that are not null. */
+  void forEachPresent(BiConsumer<String, Object> visitor) {
+    members.forEach((key, value) -> (value instanceof Optional<?> optional ? optional : Optional.ofNullable(value))
+        .ifPresent(present -> visitor.accept(key, present)));
   }
 
   static JsonGenerator generator(Writer out) throws IOException {

@@ -41,6 +41,7 @@ public final class Main {
           "restore",
           "vacuum",
           "asof",
+          "catalog",
           "serve");
 
   @Option(
@@ -69,7 +70,7 @@ public final class Main {
     // Reading a command's annotations takes time, so only the one that is called is added.
     boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
     (named ? List.of(arguments[0]) : COMMANDS)
-        .forEach(name -> root.addSubcommand(name, command(name).on(terminal)));
+        .forEach(name -> root.addSubcommand(name, command(name)));
     root.getCommandSpec().version("tarn " + Main.class.getPackage().getImplementationVersion());
     root.setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
@@ -86,7 +87,8 @@ public final class Main {
         root.usage(terminal.err());
         return 2;
       }
-      ((TableCommand) parsed.subcommand().commandSpec().userObject()).run();
+      List<CommandLine> called = parsed.asCommandLineList();
+ called.get(called.size() - 1).<TableCommand>getCommand().on(terminal).run();
       return 0;
     } catch (ParameterException e) {
       return usageError(terminal, e);
@@ -118,6 +120,7 @@ public final class Main {
       case "alter" -> new AlterCommand();
       case "restore" -> new RestoreCommand();
       case "vacuum" -> new VacuumCommand();
+      case "catalog" -> new CatalogCommand();
       case "asof" -> new AsOfCommand();
       case "serve" -> new ServeCommand();
       default -> throw new IllegalArgumentException(name);

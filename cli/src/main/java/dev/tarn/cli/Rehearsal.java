@@ -54,6 +54,11 @@ public final class Rehearsal {
       run("timeline", table);
       run("load", table + "-parts", parquet, "--format", format.id(), "--partition-key", "day");
     }
+    String names = "--catalog=jdbc:sqlite:" + folder.resolve("names.db");
+    run("load", "rehearsal.rows", parquet, names);
+    run("query", "rehearsal.rows", "select count(*) from t", names);
+    run("catalog", "list", names);
+    run("catalog", "purge", "rehearsal.rows", names);
     run("--help");
     System.exit(0);
   }

@@ -72,10 +72,6 @@ abstract class Fixture {
     return catalog.create(name, content(name));
   }
 
-  static Name at(Level level) {
-    return TABLE.upTo(level);
-  }
-
   static Content content(Name name) {
     Location folder = Location.parse("/lake/" + Integer.toHexString(name.hashCode()));
     return name.level() == Level.TABLE
