@@ -1,23 +1,24 @@
 package dev.tarn;
-import dev.tarn.core.Listener;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tarn.catalog.Content;
 import dev.tarn.catalog.DropMode;
+import dev.tarn.catalog.Entry;
+import dev.tarn.catalog.Level;
 import dev.tarn.catalog.Name;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
+import dev.tarn.core.Listener;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.schema.Schema;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.tarn.catalog.Entry;
-import dev.tarn.catalog.Level;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Tables by their names in the embedded catalog. */
 class NamesContractTest extends Lake {
@@ -43,20 +44,23 @@ class NamesContractTest extends Lake {
   }
 
   private static void refused(ErrorCode code, Runnable call) {
-    assertThatThrownBy(call::run).isInstanceOfSatisfying(TarnException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+    assertThatThrownBy(call::run)
+        .isInstanceOfSatisfying(
+            TarnException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
   }
 
   /** Runs an action once, when the next write is about to commit. */
   private Tarn interrupted(Runnable action) {
     AtomicBoolean first = new AtomicBoolean(true);
-    return named.withListener(new Listener() {
-      @Override
-      public void progress(String step, double fraction) {
-        if (step.equals("Committing") && first.getAndSet(false)) {
-          action.run();
-        }
-      }
-    });
+    return named.withListener(
+        new Listener() {
+          @Override
+          public void progress(String step, double fraction) {
+            if (step.equals("Committing") && first.getAndSet(false)) {
+              action.run();
+            }
+          }
+        });
   }
 
   @Contract
@@ -70,7 +74,8 @@ class NamesContractTest extends Lake {
     table.load(csv("id", "3"), new LoadOptions());
     table.optimize(new OptimizeOptions().rewriteAll());
     assertThat(ids("default.default.sales.orders")).containsExactly("1", "2", "3");
-    assertThat(named.catalog().load(NAME).table().metadata().isPresent()).isEqualTo(format == Format.ICEBERG);
+    assertThat(named.catalog().load(NAME).table().metadata().isPresent())
+        .isEqualTo(format == Format.ICEBERG);
 
     named.catalog().drop(NAME, DropMode.RESTRICT, Optional.empty());
     assertThat(ids(table.location().toString())).containsExactly("1", "2", "3");
@@ -82,9 +87,18 @@ class NamesContractTest extends Lake {
 
   @Test
   void aRefusedLoadLeavesNeitherNameNorFolder() {
-    refused(ErrorCode.INVALID_LAYOUT, () -> named.load(ORDERS, csv("id", "1"), new LoadOptions().table(new TableOptions().zorderBy("nope"))));
-    refused(ErrorCode.CATALOG_NOT_FOUND, () -> named.load("typo." + ORDERS, csv("id", "1"), new LoadOptions()));
-    refused(ErrorCode.INVALID_USAGE, () -> named.load("pom.xml", csv("id", "1"), new LoadOptions()));
+    refused(
+        ErrorCode.INVALID_LAYOUT,
+        () ->
+            named.load(
+                ORDERS,
+                csv("id", "1"),
+                new LoadOptions().table(new TableOptions().zorderBy("nope"))));
+    refused(
+        ErrorCode.CATALOG_NOT_FOUND,
+        () -> named.load("typo." + ORDERS, csv("id", "1"), new LoadOptions()));
+    refused(
+        ErrorCode.INVALID_USAGE, () -> named.load("pom.xml", csv("id", "1"), new LoadOptions()));
     assertThat(named.catalog().changes(0, 10)).isEmpty();
     assertThat(folders()).isEmpty();
   }
@@ -95,7 +109,8 @@ class NamesContractTest extends Lake {
     load(interrupted(() -> load(named, Format.ICEBERG, "2")), Format.ICEBERG, "3");
     String path = named.table(ORDERS).location().toString();
     refused(ErrorCode.UNSUPPORTED, () -> named.load(path, csv("id", "4"), new LoadOptions()));
-    refused(ErrorCode.TABLE_EXISTS, () -> named.register(NAME.sibling("twin"), path, Content.EMPTY));
+    refused(
+        ErrorCode.TABLE_EXISTS, () -> named.register(NAME.sibling("twin"), path, Content.EMPTY));
 
     Tarn late = interrupted(() -> named.catalog().drop(NAME, DropMode.RESTRICT, Optional.empty()));
     refused(ErrorCode.TABLE_NOT_FOUND, () -> load(late, Format.ICEBERG, "5"));

@@ -134,7 +134,10 @@ class RaceContractTest extends Lake {
                       }
                       return new CommitOutcome.Unknown(new IOException("no reply"));
                     }));
-    return new Table(tarn, new Place.Folder(tarn.storage(), real.location()), new Handle(real.location(), real.format(), real.adapter(), store));
+    return new Table(
+        tarn,
+        new Place.Folder(tarn.storage(), real.location()),
+        new Handle(real.location(), real.format(), real.adapter(), store));
   }
 
   private static <T> T intercept(

@@ -72,9 +72,7 @@ public record Name(List<String> parts) implements Serializable {
       part.region(part.end(), part.regionEnd());
     }
     int missing = level.ordinal() - given.size();
-    if (part.regionStart() < part.regionEnd()
-        || missing < 0
-        || missing > defaults.parts.size()) {
+    if (part.regionStart() < part.regionEnd() || missing < 0 || missing > defaults.parts.size()) {
       String form =
           switch (level) {
             case ROOT, METALAKE -> "metalake";

@@ -1,22 +1,24 @@
 package dev.tarn.cli;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.tarn.catalog.Catalog;
+import dev.tarn.catalog.Entry;
+import dev.tarn.catalog.Level;
 import dev.tarn.catalog.Name;
 import dev.tarn.catalog.Stamp;
 import dev.tarn.core.Secrets;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
-import dev.tarn.catalog.Entry;
-import dev.tarn.catalog.Level;
 import picocli.CommandLine.ParentCommand;
 
 /** What the actions of {@code tarn catalog} share: reading names, and showing entries. */
 abstract class CatalogAction extends TableCommand {
   static final String KIND_AND_NAME =
       "KIND is metalake, catalog, schema or table. Without it, a name of one part is a schema, and a longer one a table.";
-  private static final List<Level> KINDS = List.of(Level.METALAKE, Level.CATALOG, Level.SCHEMA, Level.TABLE);
+  private static final List<Level> KINDS =
+      List.of(Level.METALAKE, Level.CATALOG, Level.SCHEMA, Level.TABLE);
 
   @ParentCommand @Nullable CatalogCommand parent;
 
@@ -39,10 +41,14 @@ abstract class CatalogAction extends TableCommand {
   static Name name(List<String> words) {
     String text = words.get(words.size() - 1);
     if (words.size() == 1) {
-      return Name.parse(text, text.replaceAll("`[^`]*`", "").contains(".") ? Level.TABLE : Level.SCHEMA);
+      return Name.parse(
+          text, text.replaceAll("`[^`]*`", "").contains(".") ? Level.TABLE : Level.SCHEMA);
     }
-    return Name.parse(text, kind(words.get(0), "").orElseThrow(
-        () -> usage("'" + words.get(0) + "' is not a kind of entry. " + KIND_AND_NAME)));
+    return Name.parse(
+        text,
+        kind(words.get(0), "")
+            .orElseThrow(
+                () -> usage("'" + words.get(0) + "' is not a kind of entry. " + KIND_AND_NAME)));
   }
 
   /** The default catalog is made at its first use; any other is made on purpose. */
@@ -66,17 +72,25 @@ abstract class CatalogAction extends TableCommand {
   }
 
   static Json json(Entry entry) {
-    Json json = new Json()
-        .with("kind", entry.name().level().id())
-        .with("name", entry.name().brief())
-        .with("full_name", entry.name().parts())
-        .with("version", entry.revision().version())
-        .with("revision", entry.revision());
+    Json json =
+        new Json()
+            .with("kind", entry.name().level().id())
+            .with("name", entry.name().brief())
+            .with("full_name", entry.name().parts())
+            .with("version", entry.revision().version())
+            .with("revision", entry.revision());
     if (entry.name().level().hasSwitch()) {
       json.with("in_use", entry.inUse());
     }
-    entry.content().table().ifPresent(table -> json.with("format", table.format().id())
-        .with("location", table.location()).with("managed", table.managed()).with("metadata", table.metadata()));
+    entry
+        .content()
+        .table()
+        .ifPresent(
+            table ->
+                json.with("format", table.format().id())
+                    .with("location", table.location())
+                    .with("managed", table.managed())
+                    .with("metadata", table.metadata()));
     return json.with("comment", entry.comment())
         .with("properties", Secrets.hidden(entry.properties()))
         .with("created_by", entry.created().user())

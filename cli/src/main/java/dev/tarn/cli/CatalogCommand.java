@@ -1,4 +1,5 @@
 package dev.tarn.cli;
+
 import java.io.IOException;
 import picocli.CommandLine.Command;
 
@@ -9,8 +10,10 @@ import picocli.CommandLine.Command;
     synopsisSubcommandLabel = "ACTION",
     description = "Lists and changes the names of tables: metalake.catalog.schema.table.",
     subcommands = {
-      CatalogReads.Listing.class, CatalogReads.Show.class, CatalogWrites.Create.class, CatalogWrites.Register.class,
-      CatalogWrites.Alter.class, CatalogWrites.Rename.class, CatalogWrites.Drop.class, CatalogWrites.Purge.class,
+      CatalogReads.Listing.class, CatalogReads.Show.class, CatalogWrites.Create.class,
+          CatalogWrites.Register.class,
+      CatalogWrites.Alter.class, CatalogWrites.Rename.class, CatalogWrites.Drop.class,
+          CatalogWrites.Purge.class,
       CatalogReads.Changes.class
     },
     footer = {

@@ -1,9 +1,12 @@
 package dev.tarn.cli;
+
 import dev.tarn.Table;
 import dev.tarn.catalog.Catalog;
 import dev.tarn.catalog.Content;
 import dev.tarn.catalog.DropMode;
 import dev.tarn.catalog.Edit;
+import dev.tarn.catalog.Entry;
+import dev.tarn.catalog.Level;
 import dev.tarn.catalog.Name;
 import dev.tarn.catalog.Revision;
 import dev.tarn.catalog.Warehouse;
@@ -21,22 +24,28 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-import dev.tarn.catalog.Entry;
-import dev.tarn.catalog.Level;
-
 /** The actions of {@code tarn catalog} that change it. */
 final class CatalogWrites {
   private CatalogWrites() {}
 
   /** What an entry can say. */
   static final class ContentFlags {
-    @Option(names = "--comment", paramLabel = "TEXT", description = "A comment; an empty one is none.")
+    @Option(
+        names = "--comment",
+        paramLabel = "TEXT",
+        description = "A comment; an empty one is none.")
     @Nullable String comment;
 
-    @Option(names = "--property", paramLabel = "KEY=VALUE", description = "Sets a property of the entry. Repeatable.")
+    @Option(
+        names = "--property",
+        paramLabel = "KEY=VALUE",
+        description = "Sets a property of the entry. Repeatable.")
     Map<String, String> properties = new LinkedHashMap<>();
 
-    @Option(names = "--location", paramLabel = "FOLDER", description = "Where the new tables of a catalog or schema go.")
+    @Option(
+        names = "--location",
+        paramLabel = "FOLDER",
+        description = "Where the new tables of a catalog or schema go.")
     @Nullable String location;
 
     Content content(Level level) {
@@ -49,25 +58,41 @@ final class CatalogWrites {
       } else if (location != null) {
         throw TableCommand.usage("only a catalog or a schema takes --location. Leave it out.");
       }
-      return Content.EMPTY.withProperties(all).withComment(Optional.ofNullable(comment).filter(text -> !text.isEmpty()));
+      return Content.EMPTY
+          .withProperties(all)
+          .withComment(Optional.ofNullable(comment).filter(text -> !text.isEmpty()));
     }
   }
 
   /** An action on an entry that exists. */
   abstract static class Change extends CatalogAction {
-    @Option(names = "--if-match", paramLabel = "REVISION",
+    @Option(
+        names = "--if-match",
+        paramLabel = "REVISION",
         description = "Changes nothing, with exit status 3, unless the entry is at this revision.")
     @Nullable String ifMatch;
 
     final Optional<Revision> expected() {
-      return Optional.ofNullable(ifMatch).map(text -> Revision.parse(text)
-          .orElseThrow(() -> usage("--if-match takes a revision such as 12-3, as 'tarn catalog show' prints it.")));
+      return Optional.ofNullable(ifMatch)
+          .map(
+              text ->
+                  Revision.parse(text)
+                      .orElseThrow(
+                          () ->
+                              usage(
+                                  "--if-match takes a revision such as 12-3, as 'tarn catalog show' prints it.")));
     }
   }
 
-  @Command(name = "create", sortOptions = false, description = "Makes a metalake, catalog or schema.")
+  @Command(
+      name = "create",
+      sortOptions = false,
+      description = "Makes a metalake, catalog or schema.")
   static final class Create extends CatalogAction {
-    @Parameters(arity = "1..2", paramLabel = "[KIND] NAME", hideParamSyntax = true,
+    @Parameters(
+        arity = "1..2",
+        paramLabel = "[KIND] NAME",
+        hideParamSyntax = true,
         description = "KIND is metalake, catalog or, by default, schema.")
     List<String> words = new ArrayList<>();
 
@@ -77,7 +102,8 @@ final class CatalogWrites {
     void act(Catalog catalog) {
       Name name = name(words);
       if (name.level() == Level.TABLE) {
-        throw usage("that names a table, which 'tarn create' or 'tarn load' makes. For a schema of another catalog, write 'tarn catalog create schema CATALOG.SCHEMA'.");
+        throw usage(
+            "that names a table, which 'tarn create' or 'tarn load' makes. For a schema of another catalog, write 'tarn catalog create schema CATALOG.SCHEMA'.");
       }
       Content content = flags.content(name.level());
       prepareParent(catalog, name);
@@ -85,7 +111,10 @@ final class CatalogWrites {
     }
   }
 
-  @Command(name = "register", sortOptions = false, description = "Gives a name to a table that exists.")
+  @Command(
+      name = "register",
+      sortOptions = false,
+      description = "Gives a name to a table that exists.")
   static final class Register extends CatalogAction {
     @Parameters(index = "0", paramLabel = "NAME", description = "[catalog.]schema.table")
     String table = "";
@@ -93,8 +122,10 @@ final class CatalogWrites {
     @Parameters(index = "1", paramLabel = "PATH", description = "The table's folder or address.")
     String path = "";
 
-    @Option(names = "--adopt",
-        description = "Has an Iceberg file-system table commit through the catalog, so that engines can write to it over REST. Nobody may write to it by path afterwards.")
+    @Option(
+        names = "--adopt",
+        description =
+            "Has an Iceberg file-system table commit through the catalog, so that engines can write to it over REST. Nobody may write to it by path afterwards.")
     boolean adopt;
 
     @Mixin ContentFlags flags = new ContentFlags();
@@ -107,15 +138,28 @@ final class CatalogWrites {
       Table found = tarn().table(path.contains("/") ? path : "./" + path);
       prepareParent(catalog, name);
       Entry entry = tarn().register(name, path, content);
-      report(adopt && found.format() == Format.ICEBERG ? tarn().adopt(name) : entry,
-          "Registered the " + found.format().title() + " table at " + found.location() + " as " + name.brief());
+      report(
+          adopt && found.format() == Format.ICEBERG ? tarn().adopt(name) : entry,
+          "Registered the "
+              + found.format().title()
+              + " table at "
+              + found.location()
+              + " as "
+              + name.brief());
     }
   }
 
-  @Command(name = "alter", sortOptions = false,
-      description = "Changes an entry's comment, properties or use. For a table's own, see 'tarn alter'.")
+  @Command(
+      name = "alter",
+      sortOptions = false,
+      description =
+          "Changes an entry's comment, properties or use. For a table's own, see 'tarn alter'.")
   static final class Alter extends Change {
-    @Parameters(arity = "1..2", paramLabel = "[KIND] NAME", hideParamSyntax = true, description = KIND_AND_NAME)
+    @Parameters(
+        arity = "1..2",
+        paramLabel = "[KIND] NAME",
+        hideParamSyntax = true,
+        description = KIND_AND_NAME)
     List<String> words = new ArrayList<>();
 
     @Mixin ContentFlags flags = new ContentFlags();
@@ -126,7 +170,9 @@ final class CatalogWrites {
     @Option(names = "--enable", description = "Puts a metalake or catalog back in use.")
     boolean enable;
 
-    @Option(names = "--disable", description = "Takes a metalake or catalog out of use, with all that it holds.")
+    @Option(
+        names = "--disable",
+        description = "Takes a metalake or catalog out of use, with all that it holds.")
     boolean disable;
 
     @Override
@@ -149,10 +195,15 @@ final class CatalogWrites {
     }
   }
 
-  @Command(name = "rename", sortOptions = false,
+  @Command(
+      name = "rename",
+      sortOptions = false,
       description = "Renames an entry, or moves a table to another schema. No file moves.")
   static final class Rename extends Change {
-    @Parameters(arity = "2..3", paramLabel = "[KIND] NAME NEW", hideParamSyntax = true,
+    @Parameters(
+        arity = "2..3",
+        paramLabel = "[KIND] NAME NEW",
+        hideParamSyntax = true,
         description = KIND_AND_NAME + " What NEW leaves out in front stays as it is.")
     List<String> words = new ArrayList<>();
 
@@ -160,7 +211,9 @@ final class CatalogWrites {
     void act(Catalog catalog) {
       Name name = name(words.subList(0, words.size() - 1));
       Name to = name.sibling(words.get(words.size() - 1));
-      report(catalog.alter(name, List.of(new Edit.Rename(to)), expected()), "Renamed " + title(name) + " to " + to.brief());
+      report(
+          catalog.alter(name, List.of(new Edit.Rename(to)), expected()),
+          "Renamed " + title(name) + " to " + to.brief());
     }
   }
 
@@ -171,30 +224,50 @@ final class CatalogWrites {
 
     final void report(Name name, boolean dropped, String done) {
       if (!dropped && !ifExists) {
-        throw new TarnException(name.level().notFound(), title(name) + " does not exist. See what does with 'tarn catalog list'.");
+        throw new TarnException(
+            name.level().notFound(),
+            title(name) + " does not exist. See what does with 'tarn catalog list'.");
       }
-      report(new Json().with("name", name.brief()).with("dropped", dropped), () -> say(dropped ? done : "There was nothing to drop."));
+      report(
+          new Json().with("name", name.brief()).with("dropped", dropped),
+          () -> say(dropped ? done : "There was nothing to drop."));
     }
   }
 
   @Command(name = "drop", sortOptions = false, description = "Removes a name, and leaves all data.")
   static final class Drop extends Removal {
-    @Parameters(arity = "1..2", paramLabel = "[KIND] NAME", hideParamSyntax = true, description = KIND_AND_NAME)
+    @Parameters(
+        arity = "1..2",
+        paramLabel = "[KIND] NAME",
+        hideParamSyntax = true,
+        description = KIND_AND_NAME)
     List<String> words = new ArrayList<>();
 
-    @Option(names = {"--cascade", "--force"}, description = "Also drops the names below it, and an entry that is in use.")
+    @Option(
+        names = {"--cascade", "--force"},
+        description = "Also drops the names below it, and an entry that is in use.")
     boolean cascade;
 
     @Override
     void act(Catalog catalog) {
       Name name = name(words);
-      String data = catalog.find(name).flatMap(entry -> entry.content().table())
-          .map(table -> "Its data stays at " + table.location() + ".").orElse("No data was deleted.");
-      report(name, catalog.drop(name, cascade ? DropMode.CASCADE : DropMode.RESTRICT, expected()), "Dropped " + title(name) + ". " + data);
+      String data =
+          catalog
+              .find(name)
+              .flatMap(entry -> entry.content().table())
+              .map(table -> "Its data stays at " + table.location() + ".")
+              .orElse("No data was deleted.");
+      report(
+          name,
+          catalog.drop(name, cascade ? DropMode.CASCADE : DropMode.RESTRICT, expected()),
+          "Dropped " + title(name) + ". " + data);
     }
   }
 
-  @Command(name = "purge", sortOptions = false, description = "Drops a table that the catalog made, and deletes its files for good.")
+  @Command(
+      name = "purge",
+      sortOptions = false,
+      description = "Drops a table that the catalog made, and deletes its files for good.")
   static final class Purge extends Removal {
     @Parameters(paramLabel = "NAME", description = "[catalog.]schema.table")
     String table = "";
@@ -202,7 +275,10 @@ final class CatalogWrites {
     @Override
     void act(Catalog catalog) {
       Name name = Name.parse(table, Level.TABLE);
-      report(name, catalog.purge(name, expected()), "Dropped " + title(name) + " and deleted its files.");
+      report(
+          name,
+          catalog.purge(name, expected()),
+          "Dropped " + title(name) + " and deleted its files.");
     }
   }
 }

@@ -1,5 +1,4 @@
 package dev.tarn.cli;
-import java.util.function.BiConsumer;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -15,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object under construction, and the spelling of values in JSON. */
@@ -28,8 +28,10 @@ final class Json {
 
   /** Visits the members that are not null. */
   void forEachPresent(BiConsumer<String, Object> visitor) {
-    members.forEach((key, value) -> (value instanceof Optional<?> optional ? optional : Optional.ofNullable(value))
-        .ifPresent(present -> visitor.accept(key, present)));
+    members.forEach(
+        (key, value) ->
+            (value instanceof Optional<?> optional ? optional : Optional.ofNullable(value))
+                .ifPresent(present -> visitor.accept(key, present)));
   }
 
   static JsonGenerator generator(Writer out) throws IOException {

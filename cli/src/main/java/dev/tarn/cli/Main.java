@@ -88,7 +88,7 @@ public final class Main {
         return 2;
       }
       List<CommandLine> called = parsed.asCommandLineList();
- called.get(called.size() - 1).<TableCommand>getCommand().on(terminal).run();
+      called.get(called.size() - 1).<TableCommand>getCommand().on(terminal).run();
       return 0;
     } catch (ParameterException e) {
       return usageError(terminal, e);

@@ -1,23 +1,24 @@
 package dev.tarn.catalog.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.catalog.DropMode;
 import dev.tarn.catalog.Edit;
 import dev.tarn.catalog.Entry;
 import dev.tarn.catalog.Revision;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.Scanner;
-import java.io.BufferedReader;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Processes share one SQLite file, and are killed without warning. */
 @Timeout(180)
@@ -33,7 +34,10 @@ class ProcessesTest {
         Entry seen = catalog.load(Fixture.SCHEMA);
         String next = Long.toString(count(seen) + 1);
         try {
-          catalog.alter(Fixture.SCHEMA, List.of(new Edit.SetProperty("k", next)), Optional.of(seen.revision()));
+          catalog.alter(
+              Fixture.SCHEMA,
+              List.of(new Edit.SetProperty("k", next)),
+              Optional.of(seen.revision()));
           System.out.println(next);
         } catch (TarnException e) {
           if (e.code() != ErrorCode.CONFLICT) {
@@ -47,12 +51,15 @@ class ProcessesTest {
   /** Stops for good in the middle of a cascade, holding the write lock. */
   static final class Stuck {
     public static void main(String[] arguments) {
-      SqlCatalog.open(Path.of(arguments[0]), folder -> {}).reporting(step -> {
-        if (step == Step.WRITTEN) {
-          System.out.println("written");
-          new Scanner(System.in, UTF_8).nextLine();
-        }
-      }).drop(Fixture.METALAKE, DropMode.CASCADE, Optional.empty());
+      SqlCatalog.open(Path.of(arguments[0]), folder -> {})
+          .reporting(
+              step -> {
+                if (step == Step.WRITTEN) {
+                  System.out.println("written");
+                  new Scanner(System.in, UTF_8).nextLine();
+                }
+              })
+          .drop(Fixture.METALAKE, DropMode.CASCADE, Optional.empty());
     }
   }
 
@@ -65,14 +72,23 @@ class ProcessesTest {
   }
 
   private Process start(Class<?> main) throws IOException {
-    return new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1",
-        "-XX:+UseSerialGC", "-Dorg.sqlite.tmpdir=" + folder, "-cp", System.getProperty("java.class.path"), main.getName(), file().toString())
-        .redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Dorg.sqlite.tmpdir=" + folder,
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName(),
+            file().toString())
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
   }
 
   @Test
   void noAcknowledgedChangeIsLostOrMadeTwice() throws Exception {
-    List<Process> writers = List.of(start(Counter.class), start(Counter.class), start(Counter.class));
+    List<Process> writers =
+        List.of(start(Counter.class), start(Counter.class), start(Counter.class));
     List<Long> acknowledged = new ArrayList<>();
     try {
       for (Process writer : writers) {
@@ -91,7 +107,8 @@ class ProcessesTest {
     try (SqlCatalog catalog = SqlCatalog.open(file(), gone -> {})) {
       Entry last = catalog.load(Fixture.SCHEMA);
       assertThat(acknowledged).doesNotHaveDuplicates().allMatch(value -> value <= count(last));
-      assertThat(count(last)).isEqualTo(last.revision().version() - 1)
+      assertThat(count(last))
+          .isEqualTo(last.revision().version() - 1)
           .isBetween((long) acknowledged.size(), (long) acknowledged.size() + writers.size());
       Replay.check(catalog, "jdbc:sqlite:" + file().toUri());
     }
@@ -109,7 +126,8 @@ class ProcessesTest {
         stuck.toHandle().destroyForcibly();
         stuck.waitFor();
       }
-      assertThat(Fixture.set(catalog, Fixture.SCHEMA, "v").revision()).isEqualTo(new Revision(schema.revision().id(), 2));
+      assertThat(Fixture.set(catalog, Fixture.SCHEMA, "v").revision())
+          .isEqualTo(new Revision(schema.revision().id(), 2));
       Replay.check(catalog, "jdbc:sqlite:" + file().toUri());
     }
   }

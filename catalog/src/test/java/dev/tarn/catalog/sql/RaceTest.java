@@ -1,4 +1,9 @@
 package dev.tarn.catalog.sql;
+
+import static dev.tarn.catalog.DropMode.CASCADE;
+import static dev.tarn.catalog.DropMode.RESTRICT;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tarn.catalog.Catalog;
 import dev.tarn.catalog.Content;
 import dev.tarn.catalog.Entry;
@@ -7,20 +12,16 @@ import dev.tarn.catalog.Name;
 import dev.tarn.catalog.Page;
 import dev.tarn.catalog.PointerSwap;
 import dev.tarn.core.ErrorCode;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.tarn.catalog.DropMode.CASCADE;
-import static dev.tarn.catalog.DropMode.RESTRICT;
-import java.sql.SQLException;
-import java.util.concurrent.CompletableFuture;
 
 /** Each race between two servers, in a fixed order of events. */
 class RaceTest extends Races {
@@ -29,8 +30,16 @@ class RaceTest extends Races {
   @Test
   void aStaleAlterConflictsAndTheWinnersVersionSurvives() {
     for (Name name : LEVELS) {
-      refused(ErrorCode.CONFLICT, () -> set(overtakenBy(() -> set(rival, name, "first")), name, "lost"));
-      refused(ErrorCode.CONFLICT, () -> behind(Step.WRITTEN, first -> set(first, name, "second"), second -> set(second, name, "lost")));
+      refused(
+          ErrorCode.CONFLICT,
+          () -> set(overtakenBy(() -> set(rival, name, "first")), name, "lost"));
+      refused(
+          ErrorCode.CONFLICT,
+          () ->
+              behind(
+                  Step.WRITTEN,
+                  first -> set(first, name, "second"),
+                  second -> set(second, name, "lost")));
       assertThat(catalog.load(name).properties()).containsEntry("k", "second");
       assertThat(catalog.load(name).revision().version()).isEqualTo(3);
     }
@@ -39,7 +48,9 @@ class RaceTest extends Races {
   @Test
   void aStaleDropIsRefused() {
     for (Name name : LEVELS) {
-      refused(ErrorCode.CONFLICT, () -> overtakenBy(() -> set(rival, name, "v")).drop(name, CASCADE, ANY));
+      refused(
+          ErrorCode.CONFLICT,
+          () -> overtakenBy(() -> set(rival, name, "v")).drop(name, CASCADE, ANY));
     }
     refused(ErrorCode.CONFLICT, () -> overtakenBy(() -> set(rival, TABLE, "w")).purge(TABLE, ANY));
     assertThat(catalog.find(TABLE)).isPresent();
@@ -49,12 +60,20 @@ class RaceTest extends Races {
   @Test
   void anAlterAfterADropIsNotFoundEvenIfTheNameIsBack() {
     for (Name name : LEVELS) {
-      refused(name.level().notFound(), () -> behind(Step.WRITTEN, first -> first.drop(name, CASCADE, ANY), second -> set(second, name, "v")));
+      refused(
+          name.level().notFound(),
+          () ->
+              behind(
+                  Step.WRITTEN,
+                  first -> first.drop(name, CASCADE, ANY),
+                  second -> set(second, name, "v")));
       make(name);
-      SqlCatalog late = overtakenBy(() -> {
-        rival.drop(name, CASCADE, ANY);
-        make(name);
-      });
+      SqlCatalog late =
+          overtakenBy(
+              () -> {
+                rival.drop(name, CASCADE, ANY);
+                make(name);
+              });
       refused(name.level().notFound(), () -> set(late, name, "v"));
       assertThat(catalog.load(name).properties()).isEmpty();
     }
@@ -64,7 +83,13 @@ class RaceTest extends Races {
   void anEntryRenamedAwayIsNotFoundForAlterAndFalseForDrop() {
     for (Name name : LEVELS) {
       Name away = name.parent().child("away");
-      refused(name.level().notFound(), () -> behind(Step.WRITTEN, first -> rename(first, name, away), second -> set(second, name, "v")));
+      refused(
+          name.level().notFound(),
+          () ->
+              behind(
+                  Step.WRITTEN,
+                  first -> rename(first, name, away),
+                  second -> set(second, name, "v")));
       assertThat(overtakenBy(() -> rename(rival, away, name)).drop(away, CASCADE, ANY)).isFalse();
     }
     assertThat(catalog.find(TABLE)).isPresent();
@@ -74,32 +99,59 @@ class RaceTest extends Races {
   void aTableMovedAwayIsNotFound() {
     Name moved = make(CATALOG.child("s2")).name().child("t");
     Entry table = catalog.load(TABLE);
-    refused(ErrorCode.TABLE_NOT_FOUND, () -> behind(Step.WRITTEN, first -> rename(first, TABLE, moved),
-        second -> second.commit(List.of(PointerSwap.of(table, "v1")))));
-    refused(ErrorCode.TABLE_NOT_FOUND, () -> set(overtakenBy(() -> rename(rival, moved, TABLE)), moved, "v"));
+    refused(
+        ErrorCode.TABLE_NOT_FOUND,
+        () ->
+            behind(
+                Step.WRITTEN,
+                first -> rename(first, TABLE, moved),
+                second -> second.commit(List.of(PointerSwap.of(table, "v1")))));
+    refused(
+        ErrorCode.TABLE_NOT_FOUND,
+        () -> set(overtakenBy(() -> rename(rival, moved, TABLE)), moved, "v"));
     assertThat(overtakenBy(() -> rename(rival, TABLE, moved)).drop(TABLE, RESTRICT, ANY)).isFalse();
   }
 
   @Test
   void aDropThatLosesToADropIsFalse() {
     for (Name name : LEVELS) {
-      assertThat(this.<Boolean>behind(Step.WRITTEN, first -> assertThat(first.drop(name, CASCADE, ANY)).isTrue(),
-          second -> second.drop(name, CASCADE, ANY))).isFalse();
+      assertThat(
+              this.<Boolean>behind(
+                  Step.WRITTEN,
+                  first -> assertThat(first.drop(name, CASCADE, ANY)).isTrue(),
+                  second -> second.drop(name, CASCADE, ANY)))
+          .isFalse();
     }
   }
 
   @Test
   void overlappingDropsDoNotDeadlock() {
-    assertThat(this.<Boolean>behind(Step.SNAPSHOT, first -> first.drop(SCHEMA, CASCADE, ANY), second -> second.drop(METALAKE, CASCADE, ANY))).isTrue();
+    assertThat(
+            this.<Boolean>behind(
+                Step.SNAPSHOT,
+                first -> first.drop(SCHEMA, CASCADE, ANY),
+                second -> second.drop(METALAKE, CASCADE, ANY)))
+        .isTrue();
     make(TABLE);
-    assertThat(this.<Boolean>behind(Step.SNAPSHOT, first -> first.drop(METALAKE, CASCADE, ANY), second -> second.drop(SCHEMA, CASCADE, ANY))).isFalse();
+    assertThat(
+            this.<Boolean>behind(
+                Step.SNAPSHOT,
+                first -> first.drop(METALAKE, CASCADE, ANY),
+                second -> second.drop(SCHEMA, CASCADE, ANY)))
+        .isFalse();
   }
 
   @Test
   void ofTwoCreatesOfOneNameOneWins() {
     for (Name level : LEVELS) {
       Name name = level.parent().child("new");
-      refused(name.level().exists(), () -> behind(Step.WRITTEN, first -> first.create(name, content(name)), second -> second.create(name, content(name))));
+      refused(
+          name.level().exists(),
+          () ->
+              behind(
+                  Step.WRITTEN,
+                  first -> first.create(name, content(name)),
+                  second -> second.create(name, content(name))));
     }
   }
 
@@ -119,7 +171,13 @@ class RaceTest extends Races {
     for (Name root : List.of(SCHEMA, CATALOG, METALAKE)) {
       for (Name level : LEVELS.subList(0, LEVELS.indexOf(root))) {
         Name late = level.parent().child("late");
-        refused(root.level().notFound(), () -> behind(Step.SNAPSHOT, first -> first.drop(root, CASCADE, ANY), second -> second.create(late, content(late))));
+        refused(
+            root.level().notFound(),
+            () ->
+                behind(
+                    Step.SNAPSHOT,
+                    first -> first.drop(root, CASCADE, ANY),
+                    second -> second.create(late, content(late))));
         make(TABLE);
       }
     }
@@ -129,7 +187,12 @@ class RaceTest extends Races {
   void aCascadeWaitsForACreateBelowItAndLeavesNoOrphan() {
     for (Name root : List.of(CATALOG, METALAKE)) {
       Name late = CATALOG.child("late");
-      assertThat(this.<Boolean>behind(Step.WRITTEN, first -> first.create(late, Content.EMPTY), second -> second.drop(root, CASCADE, ANY))).isTrue();
+      assertThat(
+              this.<Boolean>behind(
+                  Step.WRITTEN,
+                  first -> first.create(late, Content.EMPTY),
+                  second -> second.drop(root, CASCADE, ANY)))
+          .isTrue();
       make(TABLE);
       assertThat(catalog.find(late)).isEmpty();
     }
@@ -138,9 +201,21 @@ class RaceTest extends Races {
   @Test
   void aPlainDropNeverTakesAChildThatCameAfterItsRead() {
     catalog.drop(TABLE, RESTRICT, ANY);
-    refused(ErrorCode.NOT_EMPTY, () -> behind(Step.WRITTEN, first -> first.create(TABLE, content(TABLE)), second -> second.drop(SCHEMA, RESTRICT, ANY)));
+    refused(
+        ErrorCode.NOT_EMPTY,
+        () ->
+            behind(
+                Step.WRITTEN,
+                first -> first.create(TABLE, content(TABLE)),
+                second -> second.drop(SCHEMA, RESTRICT, ANY)));
     Name other = make(CATALOG.child("s2")).name();
-    refused(ErrorCode.NOT_EMPTY, () -> behind(Step.WRITTEN, first -> rename(first, TABLE, other.child("t")), second -> second.drop(other, RESTRICT, ANY)));
+    refused(
+        ErrorCode.NOT_EMPTY,
+        () ->
+            behind(
+                Step.WRITTEN,
+                first -> rename(first, TABLE, other.child("t")),
+                second -> second.drop(other, RESTRICT, ANY)));
     assertThat(catalog.find(other.child("t"))).isPresent();
   }
 
@@ -148,20 +223,37 @@ class RaceTest extends Races {
   void theInUseSwitchIsPartOfTheTransaction() {
     Name empty = make(METALAKE.child("empty")).name();
     use(catalog, empty, false);
-    SqlCatalog late = overtakenBy(() -> {
-      use(rival, empty, true);
-      make(empty.child("s"));
-    });
+    SqlCatalog late =
+        overtakenBy(
+            () -> {
+              use(rival, empty, true);
+              make(empty.child("s"));
+            });
     refused(ErrorCode.CONFLICT, () -> late.drop(empty, RESTRICT, ANY));
-    refused(ErrorCode.CATALOG_NOT_IN_USE, () -> set(overtakenBy(() -> use(rival, empty, false)), empty.child("s"), "v"));
+    refused(
+        ErrorCode.CATALOG_NOT_IN_USE,
+        () -> set(overtakenBy(() -> use(rival, empty, false)), empty.child("s"), "v"));
     Name table = SCHEMA.child("late");
-    refused(ErrorCode.METALAKE_NOT_IN_USE, () -> behind(Step.WRITTEN, first -> use(first, METALAKE, false), second -> second.create(table, content(table))));
+    refused(
+        ErrorCode.METALAKE_NOT_IN_USE,
+        () ->
+            behind(
+                Step.WRITTEN,
+                first -> use(first, METALAKE, false),
+                second -> second.create(table, content(table))));
   }
 
   @Test
   void aCascadeHoldsTheCatalogsBeforeItsSnapshot() {
-    refused(database == TestDatabase.SQLITE ? ErrorCode.METALAKE_NOT_FOUND : ErrorCode.CATALOG_NOT_FOUND,
-        () -> behind(Step.SNAPSHOT, first -> first.drop(METALAKE, CASCADE, ANY), second -> set(second, CATALOG, "v")));
+    refused(
+        database == TestDatabase.SQLITE
+            ? ErrorCode.METALAKE_NOT_FOUND
+            : ErrorCode.CATALOG_NOT_FOUND,
+        () ->
+            behind(
+                Step.SNAPSHOT,
+                first -> first.drop(METALAKE, CASCADE, ANY),
+                second -> set(second, CATALOG, "v")));
   }
 
   /** One of the two is told. SQLite has one writer at a time, so there it is the later one. */
@@ -170,16 +262,22 @@ class RaceTest extends Races {
     for (Name root : List.of(SCHEMA, CATALOG, METALAKE)) {
       List<Consumer<Catalog>> writes = new ArrayList<>();
       writes.add(in -> set(in, TABLE, "v"));
-      writes.add(in -> in.commit(List.of(PointerSwap.of(in.load(TABLE), UUID.randomUUID().toString()))));
+      writes.add(
+          in -> in.commit(List.of(PointerSwap.of(in.load(TABLE), UUID.randomUUID().toString()))));
       if (!root.equals(SCHEMA)) {
         writes.add(in -> set(in, SCHEMA, "v"));
       }
       for (Consumer<Catalog> write : writes) {
         if (database == TestDatabase.SQLITE) {
-          refused(root.level().notFound(), () -> behind(Step.SNAPSHOT, first -> first.drop(root, CASCADE, ANY), returning(write)));
+          refused(
+              root.level().notFound(),
+              () ->
+                  behind(Step.SNAPSHOT, first -> first.drop(root, CASCADE, ANY), returning(write)));
           make(TABLE);
         } else {
-          refused(ErrorCode.CONFLICT, () -> holding(Step.SNAPSHOT, () -> write.accept(rival)).drop(root, CASCADE, ANY));
+          refused(
+              ErrorCode.CONFLICT,
+              () -> holding(Step.SNAPSHOT, () -> write.accept(rival)).drop(root, CASCADE, ANY));
           assertThat(catalog.find(TABLE)).isPresent();
         }
       }
@@ -190,16 +288,26 @@ class RaceTest extends Races {
   void ofTwoCommitsOnOnePointerOneWinsInEitherOrderOfTables() {
     Entry a = catalog.load(TABLE);
     Entry b = make(SCHEMA.child("u"));
-    refused(ErrorCode.CONFLICT, () -> behind(Step.WRITTEN,
-        first -> first.commit(List.of(PointerSwap.of(a, "won"), PointerSwap.of(b, "won"))),
-        second -> second.commit(List.of(PointerSwap.of(b, "lost"), PointerSwap.of(a, "lost")))));
-    assertThat(catalog.list(SCHEMA, Page.ALL)).allMatch(entry -> entry.table().metadata().equals(Optional.of("won")));
+    refused(
+        ErrorCode.CONFLICT,
+        () ->
+            behind(
+                Step.WRITTEN,
+                first -> first.commit(List.of(PointerSwap.of(a, "won"), PointerSwap.of(b, "won"))),
+                second ->
+                    second.commit(List.of(PointerSwap.of(b, "lost"), PointerSwap.of(a, "lost")))));
+    assertThat(catalog.list(SCHEMA, Page.ALL))
+        .allMatch(entry -> entry.table().metadata().equals(Optional.of("won")));
   }
 
   @Test
   void aCommitKeepsAPropertyThatWasSetMeanwhile() {
     Entry table = catalog.load(TABLE);
-    List<Entry> after = behind(Step.WRITTEN, first -> set(first, TABLE, "kept"), second -> second.commit(List.of(PointerSwap.of(table, "v1"))));
+    List<Entry> after =
+        behind(
+            Step.WRITTEN,
+            first -> set(first, TABLE, "kept"),
+            second -> second.commit(List.of(PointerSwap.of(table, "v1"))));
     assertThat(after).containsExactly(catalog.load(TABLE));
     assertThat(after.get(0).properties()).containsEntry("k", "kept");
     assertThat(after.get(0).revision().version()).isEqualTo(3);
@@ -211,7 +319,8 @@ class RaceTest extends Races {
     TestDatabase.execute(url, "ALTER TABLE tarn_event RENAME TO broken");
     refused(ErrorCode.CATALOG_UNAVAILABLE, () -> set(catalog, TABLE, "v"));
     refused(ErrorCode.CATALOG_UNAVAILABLE, () -> catalog.drop(METALAKE, CASCADE, ANY));
-    refused(ErrorCode.CATALOG_UNAVAILABLE, () -> catalog.commit(List.of(PointerSwap.of(table, "v1"))));
+    refused(
+        ErrorCode.CATALOG_UNAVAILABLE, () -> catalog.commit(List.of(PointerSwap.of(table, "v1"))));
     TestDatabase.execute(url, "ALTER TABLE broken RENAME TO tarn_event");
     assertThat(catalog.load(TABLE)).isEqualTo(table);
   }
@@ -221,24 +330,35 @@ class RaceTest extends Races {
     List<Event> seen = new ArrayList<>(catalog.changes(0, 100));
     int start = seen.size();
     Runnable follow = () -> seen.addAll(rival.changes(seen.get(seen.size() - 1).cursor(), 100));
-    beside(first -> set(first, TABLE, "began first"), second -> {
-      set(second, SCHEMA, "began second");
-      follow.run();
-    });
+    beside(
+        first -> set(first, TABLE, "began first"),
+        second -> {
+          set(second, SCHEMA, "began second");
+          follow.run();
+        });
     follow.run();
     assertThat(seen).isEqualTo(catalog.changes(0, 100));
-    assertThat(seen.subList(start, seen.size())).extracting(Event::name)
-        .isEqualTo(database == TestDatabase.SQLITE ? List.of(TABLE, SCHEMA) : List.of(SCHEMA, TABLE));
+    assertThat(seen.subList(start, seen.size()))
+        .extracting(Event::name)
+        .isEqualTo(
+            database == TestDatabase.SQLITE ? List.of(TABLE, SCHEMA) : List.of(SCHEMA, TABLE));
   }
 
   @Test
   void serversThatStartTogetherMigrateOnce() {
     String fresh = database.newUrl();
-    List<CompletableFuture<Entry>> starts = IntStream.range(0, 4).mapToObj(i -> CompletableFuture.supplyAsync(() -> {
-      try (SqlCatalog started = SqlCatalog.open(fresh, erased::add)) {
-        return started.ensure(SCHEMA);
-      }
-    }, task -> new Thread(task).start())).toList();
+    List<CompletableFuture<Entry>> starts =
+        IntStream.range(0, 4)
+            .mapToObj(
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () -> {
+                          try (SqlCatalog started = SqlCatalog.open(fresh, erased::add)) {
+                            return started.ensure(SCHEMA);
+                          }
+                        },
+                        task -> new Thread(task).start()))
+            .toList();
     assertThat(starts.stream().map(CompletableFuture::join).distinct()).hasSize(1);
   }
 
