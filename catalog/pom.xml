@@ -68,6 +68,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <!-- The server depends on it, also in a build that compiles no tests. -->
+            <configuration>
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>
