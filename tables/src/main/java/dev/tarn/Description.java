@@ -34,7 +34,7 @@ public record Description(
     List<String> unsupported,
     Health health) {
   static Description of(Handle table, Snapshot snapshot) {
-    List<DataFile> files = snapshot.files();
+    List<DataFile> files = snapshot.filesWithStatsOf(Health.columnsOf(snapshot));
     return new Description(
         table.format(),
         table.location(),
@@ -46,7 +46,7 @@ public record Description(
         shown(snapshot.definition()),
         snapshot.pastPartitionFields(),
         snapshot.limitations().stream().map(Limitation::feature).distinct().toList(),
-        Health.of(snapshot));
+        Health.of(snapshot, files));
   }
 
   static TableDefinition shown(TableDefinition stored) {

@@ -35,15 +35,20 @@ public record Health(
    */
   public record Overlap(String column, double share, double shareAfterOptimize) {}
 
-  static Health of(Snapshot snapshot) {
-    List<DataFile> files = snapshot.files();
+  /** The columns whose statistics count. */
+  static List<String> columnsOf(Snapshot snapshot) {
+    Ordering ordering = snapshot.definition().layout().ordering();
+    // Later columns of a sort only order the rows within one value of the first.
+    return ordering instanceof Ordering.Sorted
+        ? ordering.columns().subList(0, 1)
+        : ordering.columns();
+  }
+
+  static Health of(Snapshot snapshot, List<DataFile> files) {
     FileSizes sizes = RewritePlanner.sizes(snapshot, Optional.empty());
     Collection<List<DataFile>> partitions =
         files.stream().collect(groupingBy(DataFile::partition)).values();
-    Ordering ordering = snapshot.definition().layout().ordering();
-    // Later columns of a sort only order the rows within one value of the first.
-    List<String> columns =
-        ordering instanceof Ordering.Sorted ? ordering.columns().subList(0, 1) : ordering.columns();
+    List<String> columns = columnsOf(snapshot);
     double rows = Math.max(1, FileSizes.rows(files));
     List<Overlap> overlap = new ArrayList<>();
     for (String column : columns) {
@@ -59,7 +64,10 @@ public record Health(
     return new Health(
         partitions.size(),
         partitions.stream().mapToInt(partition -> sizes.mergeable(partition).size()).sum(),
-        (int) files.stream().filter(file -> RewritePlanner.hasOldLayout(snapshot, file)).count(),
+        partitions.stream()
+            .filter(partition -> RewritePlanner.hasOldLayout(snapshot, partition.get(0)))
+            .mapToInt(List::size)
+            .sum(),
         (int) files.stream().filter(file -> !file.pending().isEmpty()).count(),
         files.stream().mapToLong(file -> file.pending().deletedRows()).sum(),
         partitions.stream().mapToInt(partition -> sizes.count(FileSizes.bytes(partition))).sum(),

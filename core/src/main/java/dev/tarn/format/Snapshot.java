@@ -53,6 +53,11 @@ public interface Snapshot {
   /** The live files with the statistics that the table stores, oldest first where that is known. */
   List<DataFile> files();
 
+  /** As {@link #files}, but faster where the statistics of all but some columns can be left out. */
+  default List<DataFile> filesWithStatsOf(List<String> columns) {
+    return files();
+  }
+
   /** Whether a commit up to this version carried the batch id. */
   boolean hasBatch(String batchId);
 

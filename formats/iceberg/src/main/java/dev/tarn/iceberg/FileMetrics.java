@@ -103,6 +103,9 @@ final class FileMetrics {
       org.apache.iceberg.DataFile file,
       Map<ColumnPath, Field> leaves,
       org.apache.iceberg.Schema schema) {
+    if (leaves.isEmpty()) {
+      return Map.of();
+    }
     Map<ColumnPath, ColumnStats> found = new HashMap<>();
     leaves.forEach(
         (path, field) -> {

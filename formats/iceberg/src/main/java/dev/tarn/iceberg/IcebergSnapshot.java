@@ -11,6 +11,7 @@ import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.Field;
 import dev.tarn.schema.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,6 +47,7 @@ final class IcebergSnapshot implements Snapshot {
   private final TablePaths paths;
   private final TableDefinition definition;
   private @Nullable LiveFiles live;
+  private @Nullable Set<FileFormat> otherFormats;
 
   private IcebergSnapshot(
       MetadataFolder folder,
@@ -107,11 +109,21 @@ final class IcebergSnapshot implements Snapshot {
 
   synchronized LiveFiles live() {
     if (live == null) {
-      live =
-          IcebergStore.reading(
-              folder.table(), () -> new LiveFiles(draft().table(), snapshot, schema, paths));
+      live = read(definition.schema().leaves());
     }
     return live;
+  }
+
+  private synchronized LiveFiles read(Map<ColumnPath, Field> statsOf) {
+    LiveFiles files =
+        IcebergStore.reading(
+            folder.table(), () -> new LiveFiles(draft().table(), snapshot, schema, paths, statsOf));
+    otherFormats = files.otherFormats();
+    return files;
+  }
+
+  private synchronized Set<FileFormat> otherFormats() {
+    return otherFormats == null ? live().otherFormats() : otherFormats;
   }
 
   @Override
@@ -159,7 +171,7 @@ final class IcebergSnapshot implements Snapshot {
     }
     // Tarn commits only to tables that are all Parquet, so its own snapshots need no look.
     if (snapshot != null && !IcebergTransaction.made(snapshot)) {
-      for (FileFormat format : live().otherFormats()) {
+      for (FileFormat format : otherFormats()) {
         found.add(
             new Limitation(format + " files, which are not Parquet", Limitation.Blocks.READING));
       }
@@ -170,6 +182,13 @@ final class IcebergSnapshot implements Snapshot {
   @Override
   public List<DataFile> files() {
     return live().files();
+  }
+
+  @Override
+  public synchronized List<DataFile> filesWithStatsOf(List<String> columns) {
+    Map<ColumnPath, Field> leaves = definition.schema().leaves();
+    leaves.keySet().retainAll(columns.stream().map(ColumnPath::of).toList());
+    return (live == null ? read(leaves) : live).files();
   }
 
   /** Every delete file and vector, those that apply to no data file included. */

@@ -1,6 +1,5 @@
 package dev.tarn.iceberg;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -8,6 +7,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.Partition;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Field;
@@ -27,6 +27,7 @@ import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +41,17 @@ final class LiveFiles {
   private final List<DataFile> files;
   private @Nullable Map<Location, List<Live>> byLocation;
 
+  /** Reads the manifests, with the statistics of some fields. */
   LiveFiles(
       Table table,
       org.apache.iceberg.@Nullable Snapshot snapshot,
       org.apache.iceberg.Schema schema,
-      TablePaths paths) {
-    all = snapshot == null ? new ArrayList<>() : scan(table, snapshot.snapshotId(), schema, paths);
+      TablePaths paths,
+      Map<ColumnPath, Field> leaves) {
+    all =
+        snapshot == null
+            ? new ArrayList<>()
+            : scan(table, snapshot.snapshotId(), schema, paths, leaves);
     all.sort(
         Comparator.comparingLong(
                 (Live live) -> Objects.requireNonNullElse(live.stored().fileSequenceNumber(), 0L))
@@ -54,13 +60,18 @@ final class LiveFiles {
   }
 
   private static List<Live> scan(
-      Table table, long snapshotId, org.apache.iceberg.Schema schema, TablePaths paths) {
-    Map<ColumnPath, Field> leaves = Schemas.read(schema).leaves();
+      Table table,
+      long snapshotId,
+      org.apache.iceberg.Schema schema,
+      TablePaths paths,
+      Map<ColumnPath, Field> leaves) {
     Map<Integer, List<PartitionField>> specs = new HashMap<>();
     table.specs().forEach((id, spec) -> specs.put(id, Partitions.fields(spec, schema)));
     List<Live> found = new ArrayList<>();
+    Map<Partition, Partition> partitions = new HashMap<>();
+    TableScan scan = table.newScan().useSnapshot(snapshotId);
     try (CloseableIterable<FileScanTask> tasks =
-        table.newScan().useSnapshot(snapshotId).includeColumnStats().planFiles()) {
+        (leaves.isEmpty() ? scan : scan.includeColumnStats()).planFiles()) {
       for (FileScanTask task : tasks) {
         org.apache.iceberg.DataFile file = task.file();
         List<DeleteFile> deletes =
@@ -71,7 +82,9 @@ final class LiveFiles {
                     paths.resolve(file.location()),
                     file.recordCount(),
                     file.fileSizeInBytes(),
-                    Partitions.read(requireNonNull(specs.get(file.specId())), file.partition()),
+                    partitions.computeIfAbsent(
+                        Partitions.read(requireNonNull(specs.get(file.specId())), file.partition()),
+                        first -> first),
                     FileMetrics.read(file, leaves, schema),
                     Deletes.pending(file, deletes)),
                 file.copyWithoutStats(),
