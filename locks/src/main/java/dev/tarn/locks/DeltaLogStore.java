@@ -6,6 +6,12 @@ import static java.util.Objects.requireNonNull;
 import io.delta.storage.HDFSLogStore;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.nio.file.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.channels.Channels;
@@ -18,11 +24,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * For {@code spark.delta.logStore.file.impl}. Delta's default looks and then renames, so that on
- * the local disk two processes can both win a version. This publishes by a hard link, as Tarn does,
- * which fails when the name is taken.
+ * For {@code spark.delta.logStore.SCHEME.impl}. Delta's defaults for the local disk and S3 look and
+ * then write, so that two processes can both win a version. This publishes as Tarn does, by a hard
+ * link or a conditional put, which fail when the name is taken.
  */
 public final class DeltaLogStore extends HDFSLogStore {
+  private static final String IF_ABSENT = "fs.option.create.conditional.overwrite";
+
   public DeltaLogStore(Configuration settings) {
     super(settings);
   }
@@ -31,12 +39,47 @@ public final class DeltaLogStore extends HDFSLogStore {
   public void write(Path path, Iterator<String> lines, Boolean overwrite, Configuration settings)
       throws IOException {
     Path file = resolvePathOnPhysicalStorage(path, settings);
-    if (!Stores.isLocal(file) && !Stores.isHdfs(file)) {
-      throw new IOException("Tarn's Delta log store is for the local disk and HDFS, not " + file);
+    if (isObject(file)) {
+      put(file.getFileSystem(settings), file, lines, overwrite);
     } else if (overwrite || Stores.isHdfs(file)) {
       super.write(path, lines, overwrite, settings);
     } else {
       link(Stores.onDisk(file), lines);
+    }
+  }
+
+  @Override
+  public Boolean isPartialWriteVisible(Path path, Configuration settings) {
+    return path.toUri().getScheme() == null || !isObject(path);
+  }
+
+  private static boolean isObject(Path file) {
+    return !Stores.isLocal(file) && !Stores.isHdfs(file);
+  }
+
+  private static void put(FileSystem files, Path file, Iterator<String> lines, boolean overwrite)
+      throws IOException {
+    if (!files.hasPathCapability(file, IF_ABSENT)) {
+      throw new IOException(
+          "Hadoop has no conditional put for " + file + ". Use s3a:// with Hadoop 3.4.2 or later.");
+    }
+    // All of it first, as closing the stream after a failure would publish a part.
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    lines.forEachRemaining(line -> content.writeBytes((line + "\n").getBytes(UTF_8)));
+    FSDataOutputStreamBuilder<?, ?> request = files.createFile(file).overwrite(overwrite);
+    if (!overwrite) {
+      request.must(IF_ABSENT, true);
+    }
+    try (OutputStream out = request.build()) {
+      content.writeTo(out);
+    } catch (IOException e) {
+      if (overwrite || !files.exists(file)) {
+        throw e;
+      }
+      // A put that is repeated after a lost reply meets its own file.
+      if (!Arrays.equals(Stores.read(files, file), content.toByteArray())) {
+        throw new FileAlreadyExistsException(file.toString());
+      }
     }
   }
 
