@@ -13,7 +13,7 @@ import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 
-/** A table of the catalog. Commits to it stop when its name is dropped or stands for another. */
+/** A table of the catalog. Commits through its pointer stop once the name is gone or reused. */
 final class NamedPlace implements Place, MetadataPointer {
   private final Storage storage;
   private final Catalog catalog;

@@ -42,9 +42,12 @@ final class Connections implements AutoCloseable {
     config.setDriverClassName(dialect.driver());
     config.setJdbcUrl(address.url());
     config.setDataSourceProperties(address.settings());
+    dialect.greeting().ifPresent(config::setConnectionInitSql);
     config.setMinimumIdle(1);
     config.setMaximumPoolSize(POOL_SIZE);
-    if (dialect != Dialect.SQLITE) {
+    if (dialect == Dialect.SQLITE) {
+      SqliteLibrary.load();
+    } else {
       config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
     }
     for (int attempt = 1; ; attempt++) {

@@ -1,4 +1,5 @@
 package dev.tarn.catalog.sql;
+import java.util.Optional;
 
 import java.sql.SQLException;
 import java.util.Locale;
@@ -52,8 +53,7 @@ enum Dialect {
           Map.of(
               "ApplicationName",
               "tarn",
-              "options",
-              "-c lock_timeout=30s -c idle_in_transaction_session_timeout=60s",
+              
               "socketTimeout",
               "120",
               "logServerErrorDetail",
@@ -69,6 +69,23 @@ enum Dialect {
               "allowLocalInfile",
               "false");
     };
+  }
+
+  /**
+   * What each new connection runs. Every statement here is a lookup by key, and PostgreSQL would
+   * keep the plan of a scan that it made while the tables were small.
+   */
+  Optional<String> greeting() {
+    return this == POSTGRESQL
+        ? Optional.of("SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off;"
+            + " SET jit = off;"
+            + " SET lock_timeout = '30s'; SET idle_in_transaction_session_timeout = '60s'")
+        : Optional.empty();
+  }
+
+  /** Follows a table's alias. MariaDB would otherwise read each page from the first name on. */
+  String byNameIndex() {
+    return this == MARIADB ? " FORCE INDEX (tarn_entry_name)" : "";
   }
 
   /** The end of a SELECT that takes the lock. */

@@ -1,4 +1,7 @@
 package dev.tarn.catalog.sql;
+import java.util.Map;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tarn.catalog.Content;
 import dev.tarn.catalog.Entry;
@@ -31,30 +34,24 @@ record Rows(Sql sql) {
           + ", e.remark, e.properties, e.provider, e.table_format, e.location, e.managed,"
           + " e.metadata_location, e.created_by, e.created_at, e.modified_by, e.modified_at";
   private static final int COLUMNS = 16;
-  private static final String CHILDREN = " FROM tarn_entry e WHERE e.parent_id = ?";
   private static final String PAGE = " AND e.name > ? ORDER BY e.name LIMIT ?";
-  private static final List<String> LOOKUPS =
-      IntStream.rangeClosed(1, 4).mapToObj(Rows::lookup).toList();
+  private static final Map<Dialect, List<String>> LOOKUPS = Stream.of(Dialect.values())
+ .collect(toMap(dialect -> dialect, dialect -> IntStream.rangeClosed(1, 4).mapToObj(depth -> lookup(dialect, depth)).toList()));
 
   /**
    * One row with the entry, then the switch of each one above it, which is null if it is missing.
    */
-  private static String lookup(int depth) {
+  private static String lookup(Dialect dialect, int depth) {
     StringBuilder columns = new StringBuilder("SELECT " + ALL);
     StringBuilder joins = new StringBuilder(" FROM tarn_entry p0");
     for (int i = 1; i <= depth; i++) {
       String alias = i == depth ? "e" : "p" + i;
       columns.append(", " + alias + ".in_use");
-      joins.append(
-          " LEFT JOIN tarn_entry "
-              + alias
-              + " ON "
-              + alias
-              + ".parent_id = p"
-              + (i - 1)
-              + ".id AND "
-              + alias
-              + ".name = ?");
+      // A subquery with a limit leaves PostgreSQL no plan but one lookup after the other.
+String join = dialect == Dialect.POSTGRESQL
+ ? " LEFT JOIN LATERAL (SELECT * FROM tarn_entry WHERE parent_id = p%2$s.id AND name = ? LIMIT 1) %1$s ON TRUE"
+ : " LEFT JOIN tarn_entry %1$s ON %1$s.parent_id = p%2$s.id AND %1$s.name = ?";
+joins.append(join.formatted(alias, i - 1));
     }
     return columns + joins.toString() + " WHERE p0.id = " + Node.ROOT.id();
   }
@@ -66,7 +63,7 @@ record Rows(Sql sql) {
       throw Refusals.invalid("the name is empty. Give at least a metalake.");
     }
     return sql.list(
-            LOOKUPS.get(depth - 1),
+            LOOKUPS.get(sql.dialect()).get(depth - 1),
             (result, context) -> {
               for (int i = 1; i <= depth; i++) {
                 boolean inUse = result.getBoolean(COLUMNS + i);
@@ -100,7 +97,7 @@ record Rows(Sql sql) {
     return usable(
         sql
             .list(
-                "SELECT " + NODE + CHILDREN + " AND e.name = ?",
+                "SELECT " + NODE + fromChildren() + " AND e.name = ?",
                 (result, context) -> node(result, name),
                 above.id(),
                 name.last())
@@ -109,6 +106,10 @@ record Rows(Sql sql) {
             .flatMap(seen -> lock(seen, RowLock.SHARED))
             .orElseThrow(() -> Refusals.notFound(name))
             .node());
+  }
+
+  private String fromChildren() {
+    return " FROM tarn_entry e" + sql.dialect().byNameIndex() + " WHERE e.parent_id = ?";
   }
 
   private static Node usable(Node node) {
@@ -136,7 +137,7 @@ record Rows(Sql sql) {
 
   List<Entry> entries(Node parent, Page page) {
     return sql.list(
-        "SELECT " + ALL + CHILDREN + PAGE,
+        "SELECT " + ALL + fromChildren() + PAGE,
         (result, context) -> row(result, child(parent.name(), result)).entry(),
         parent.id(),
         page.after(),
@@ -145,7 +146,7 @@ record Rows(Sql sql) {
 
   List<String> names(Node parent, Page page) {
     return sql.list(
-        "SELECT e.name" + CHILDREN + PAGE,
+        "SELECT e.name" + fromChildren() + PAGE,
         (result, context) -> result.getString(1),
         parent.id(),
         page.after(),
@@ -154,7 +155,7 @@ record Rows(Sql sql) {
 
   List<String> names(Node parent, Format format, Page page) {
     return sql.list(
-        "SELECT e.name" + CHILDREN + " AND e.table_format = ?" + PAGE,
+        "SELECT e.name" + fromChildren() + " AND e.table_format = ?" + PAGE,
         (result, context) -> result.getString(1),
         parent.id(),
         format.id(),
@@ -164,7 +165,7 @@ record Rows(Sql sql) {
 
   List<Node> children(Node parent, RowLock lock) {
     return sql.list(
-        "SELECT " + NODE + CHILDREN + sql.dialect().clause(lock),
+        "SELECT " + NODE + fromChildren() + sql.dialect().clause(lock),
         (result, context) -> node(result, child(parent.name(), result)),
         parent.id());
   }

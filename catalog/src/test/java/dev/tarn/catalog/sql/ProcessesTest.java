@@ -76,7 +76,6 @@ class ProcessesTest {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
-            "-Dorg.sqlite.tmpdir=" + folder,
             "-cp",
             System.getProperty("java.class.path"),
             main.getName(),
