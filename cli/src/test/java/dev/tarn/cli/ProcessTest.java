@@ -86,6 +86,32 @@ class ProcessTest {
     }
   }
 
+  @Test
+  void aNameNeedsNoSetUpAndAPathLoadsNoCatalog() throws Exception {
+    Path home = folder.resolve("home");
+    Path classes = folder.resolve("classes.log");
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    List<String> environment =
+        List.of(
+            "env",
+            "-u",
+            "TARN_CATALOG",
+            "TARN_HOME=" + home,
+            "JAVA_TOOL_OPTIONS=-Djava.io.tmpdir="
+                + temporary
+                + " -Xlog:class+load:file="
+                + classes);
+    assertSucceeds(start(environment, "load", table(), rows(0, 3)));
+    assertThat(Files.readAllLines(classes))
+        .isNotEmpty()
+        .noneMatch(line -> line.contains(" dev.tarn.catalog."));
+    assertThat(home.resolve("catalog.db")).doesNotExist();
+
+    assertSucceeds(start(environment, "load", "sales.orders", rows(0, 3)));
+    assertThat(tarn.withHome(home).table("sales.orders").location().toPath()).startsWith(home);
+    assertThat(temporary).isDirectoryNotContaining("glob:**sqlite*");
+  }
+
   @ParameterizedTest
   @EnumSource(Format.class)
   void eightAppendersBesideAnOptimizeLoseAndDoubleNothing(Format format) throws Exception {

@@ -1,9 +1,9 @@
 package dev.tarn.catalog.sql;
-import java.util.Optional;
 
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** All that differs between the databases, apart from their migrations. */
 enum Dialect {
@@ -51,13 +51,8 @@ enum Dialect {
               "false");
       case POSTGRESQL ->
           Map.of(
-              "ApplicationName",
-              "tarn",
-              
-              "socketTimeout",
-              "120",
-              "logServerErrorDetail",
-              "false");
+              "ApplicationName", "tarn", "socketTimeout", "120", "logServerErrorDetail", "false");
+
       case MARIADB ->
           Map.of(
               "sessionVariables",
@@ -77,9 +72,10 @@ enum Dialect {
    */
   Optional<String> greeting() {
     return this == POSTGRESQL
-        ? Optional.of("SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off;"
-            + " SET jit = off;"
-            + " SET lock_timeout = '30s'; SET idle_in_transaction_session_timeout = '60s'")
+        ? Optional.of(
+            "SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off;"
+                + " SET jit = off;"
+                + " SET lock_timeout = '30s'; SET idle_in_transaction_session_timeout = '60s'")
         : Optional.empty();
   }
 

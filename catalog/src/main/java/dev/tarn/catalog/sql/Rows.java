@@ -1,6 +1,5 @@
 package dev.tarn.catalog.sql;
-import java.util.Map;
-import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.tarn.catalog.Content;
@@ -20,9 +19,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +36,15 @@ record Rows(Sql sql) {
           + " e.metadata_location, e.created_by, e.created_at, e.modified_by, e.modified_at";
   private static final int COLUMNS = 16;
   private static final String PAGE = " AND e.name > ? ORDER BY e.name LIMIT ?";
-  private static final Map<Dialect, List<String>> LOOKUPS = Stream.of(Dialect.values())
- .collect(toMap(dialect -> dialect, dialect -> IntStream.rangeClosed(1, 4).mapToObj(depth -> lookup(dialect, depth)).toList()));
+  private static final Map<Dialect, List<String>> LOOKUPS =
+      Stream.of(Dialect.values())
+          .collect(
+              toMap(
+                  dialect -> dialect,
+                  dialect ->
+                      IntStream.rangeClosed(1, 4)
+                          .mapToObj(depth -> lookup(dialect, depth))
+                          .toList()));
 
   /**
    * One row with the entry, then the switch of each one above it, which is null if it is missing.
@@ -48,10 +56,11 @@ record Rows(Sql sql) {
       String alias = i == depth ? "e" : "p" + i;
       columns.append(", " + alias + ".in_use");
       // A subquery with a limit leaves PostgreSQL no plan but one lookup after the other.
-String join = dialect == Dialect.POSTGRESQL
- ? " LEFT JOIN LATERAL (SELECT * FROM tarn_entry WHERE parent_id = p%2$s.id AND name = ? LIMIT 1) %1$s ON TRUE"
- : " LEFT JOIN tarn_entry %1$s ON %1$s.parent_id = p%2$s.id AND %1$s.name = ?";
-joins.append(join.formatted(alias, i - 1));
+      String join =
+          dialect == Dialect.POSTGRESQL
+              ? " LEFT JOIN LATERAL (SELECT * FROM tarn_entry WHERE parent_id = p%2$s.id AND name = ? LIMIT 1) %1$s ON TRUE"
+              : " LEFT JOIN tarn_entry %1$s ON %1$s.parent_id = p%2$s.id AND %1$s.name = ?";
+      joins.append(join.formatted(alias, i - 1));
     }
     return columns + joins.toString() + " WHERE p0.id = " + Node.ROOT.id();
   }

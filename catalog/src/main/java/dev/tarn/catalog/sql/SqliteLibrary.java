@@ -1,10 +1,10 @@
 package dev.tarn.catalog.sql;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-
 import org.sqlite.SQLiteJDBCLoader;
 
 /**
@@ -29,13 +29,17 @@ final class SqliteLibrary {
       } finally {
         System.clearProperty(FOLDER);
         try (Stream<Path> files = Stream.concat(Files.list(folder), Stream.of(folder))) {
-          files.forEach(file -> {
-            boolean unused = file.toFile().delete();
-          });
+          files.forEach(
+              file -> {
+                boolean unused = file.toFile().delete();
+              });
         }
       }
     } catch (Exception e) {
-      throw TarnException.wrap(ErrorCode.CATALOG_UNAVAILABLE, "unpacking SQLite's library into the folder for temporary files", e);
+      throw TarnException.wrap(
+          ErrorCode.CATALOG_UNAVAILABLE,
+          "unpacking SQLite's library into the folder for temporary files",
+          e);
     }
   }
 }
