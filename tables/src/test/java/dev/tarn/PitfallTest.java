@@ -13,6 +13,7 @@ import dev.tarn.format.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.stream.IntStream;
@@ -246,5 +247,24 @@ class PitfallTest extends Lake {
           .containsOnly("true");
     }
     assertThat(table.optimize(SORT.columns("k")).rewrittenFiles()).isZero();
+  }
+
+  /** One partition column gives the bare key, and two the named one. */
+  @Tag("pitfall-22")
+  @ParameterizedTest
+  @CsvSource({"p, 5", "p q, id:5"})
+  void pitfall22AnUpsertSpellsALoneComplexKeyAsItIsStored(String partitions, String key)
+      throws IOException {
+    make(
+        in(Format.HUDI).key("id").partitionKey(partitions.split(" ")),
+        csv("id,p,q,v", "5,a,b,old"));
+    Files.writeString(
+        Path.of(path(), ".hoodie/hoodie.properties"),
+        "\nhoodie.table.keygenerator.type=COMPLEX\nhoodie.table.initial.version=8\n",
+        StandardOpenOption.APPEND);
+    load(LoadOptions.Mode.UPSERT, csv("id,p,q,v", "5,a,b,new"));
+    rewriteAll();
+    assertThat(duck("SELECT _hoodie_record_key || ' ' || v FROM read_parquet(" + liveFiles() + ")"))
+        .containsExactly(key + " new");
   }
 }
