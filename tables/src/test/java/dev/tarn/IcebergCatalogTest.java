@@ -29,6 +29,7 @@ import org.apache.iceberg.rest.responses.LoadTableResponseParser;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -159,6 +160,7 @@ class IcebergCatalogTest extends Lake {
         .hasMessageContaining("a catalog");
   }
 
+  @Tag("pitfall-16")
   @Test
   void commitThatLandedIsNeitherUndoneNorRepeatedWhateverTheReply() {
     Tarn through = overRest(TOKEN);

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class LoadContractTest extends Lake {
@@ -162,6 +163,8 @@ class LoadContractTest extends Lake {
     assertThat(make(in(Format.HUDI).key("a", "b"), csv("a,b", "\"x,y\",z:1")).rows()).isOne();
   }
 
+  @Tag("pitfall-05")
+  @Tag("pitfall-06")
   @Contract
   void awkwardPartitionValuesStayApart(Format format) {
     String rows =

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 
 /**
  * Another writer commits at the worst moment: after the files are written, before they are
@@ -93,6 +94,7 @@ class RaceContractTest extends Lake {
         .containsExactly("v");
   }
 
+  @Tag("pitfall-16")
   @Contract
   void vacuumSparesARunningWritersFiles(Format format) {
     twoFiles(format);
@@ -100,6 +102,7 @@ class RaceContractTest extends Lake {
     assertThat(query("SELECT sum(id) FROM t")).containsExactly("10");
   }
 
+  @Tag("pitfall-16")
   @Contract
   void aLostReplyDeletesNothing(Format format) {
     twoFiles(format);

@@ -12,9 +12,12 @@ import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Value;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StatisticsContractTest extends Lake {
+  @Tag("pitfall-01")
+  @Tag("pitfall-02")
   @Contract
   void nanAndInfinityHideNoRow(Format format) {
     // The NaN is in the first of several row groups, for which DuckDB writes no bounds at all.
@@ -35,6 +38,8 @@ class StatisticsContractTest extends Lake {
     }
   }
 
+  @Tag("pitfall-03")
+  @Tag("pitfall-04")
   @Contract
   void shortenedBoundsHideNoRow(Format format) {
     List<String> texts =
@@ -123,6 +128,7 @@ class StatisticsContractTest extends Lake {
     assertRefused(ErrorCode.INVALID_QUERY, () -> query("DROP VIEW t"), "SELECT");
   }
 
+  @Tag("pitfall-24")
   @Test
   void hudiFilesHaveWideDecimalsBareIntegersAndTheirOwnName() {
     make(
@@ -176,6 +182,7 @@ class StatisticsContractTest extends Lake {
     assertThat(query(sql)).containsExactly("1|null|3|4");
   }
 
+  @Tag("pitfall-10")
   @Test
   void everyNodeOfAnIcebergFileHasItsFieldId() {
     make(in(Format.ICEBERG), "SELECT {'a': [{'b': 1}], 'm': MAP {'k': 2}} AS s");

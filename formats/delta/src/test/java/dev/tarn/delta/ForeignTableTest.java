@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,6 +208,7 @@ class ForeignTableTest {
     assertThat(snapshot.limitations()).hasSize(limitations);
   }
 
+  @Tag("pitfall-12")
   @Test
   void removeRepeatsTheDeletionVector() {
     TestTable table = withVectors();
@@ -220,6 +222,7 @@ class ForeignTableTest {
     assertThat(table.filesByKernel()).containsExactly(file.location());
   }
 
+  @Tag("pitfall-13")
   @Test
   void vectorThatArrivesDuringARewriteStopsIt() {
     TestTable table = withVectors();

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TimeZone;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,7 @@ class PartitionTest {
         () -> table.append(partition("p", new Value.Text("")), Map.of()));
   }
 
+  @Tag("pitfall-05")
   @Test
   void loggedPathsAreDecodedOnceAndRemovedAsSpelled() {
     TestTable table = foreign("string");
@@ -94,6 +96,7 @@ class PartitionTest {
     assertThat(table.filesByKernel()).containsExactly(merged.location());
   }
 
+  @Tag("pitfall-07")
   @Test
   void newTimestampsHaveAZoneAndMovedOnesKeepTheirSpelling() {
     TestTable table = foreign("timestamp");

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,7 @@ class StatsTest {
     return new Value.Int(Micros.of(Instant.parse(instant)));
   }
 
+  @Tag("pitfall-01")
   @Test
   void nanLeavesNoBounds() {
     ColumnStats stats = new ColumnStats(new Value.Real(300), new Value.Real(301), 0L, 1L);
@@ -68,6 +70,7 @@ class StatsTest {
     assertThat(read("double", "1.5", "2").nans()).isZero();
   }
 
+  @Tag("pitfall-02")
   @Test
   void infinityIsLeftOut() {
     String json =
@@ -80,6 +83,7 @@ class StatsTest {
         .isEqualTo(ColumnStats.UNKNOWN);
   }
 
+  @Tag("pitfall-04")
   @Test
   void timestampsRoundOutwards() {
     Value time = micros("2024-01-01T00:00:00.000900Z");

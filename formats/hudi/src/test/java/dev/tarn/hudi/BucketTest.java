@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Random;
 import org.apache.hudi.index.bucket.BucketIdentifier;
 import org.apache.hudi.index.bucket.partition.NumBucketsFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ class BucketTest {
     return new TestTable(folder, definition).store.current().buckets().orElseThrow();
   }
 
+  @Tag("pitfall-23")
   @Test
   void keysWithCommasAndColonsGoWhereHudiPutsThem() {
     Buckets buckets = buckets(BUCKETED);

@@ -30,6 +30,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.Table;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -152,6 +153,7 @@ class CommitTest {
     assertThatThrownBy(() -> table.store.at(new Version("7"))).hasMessageContaining("no version 7");
   }
 
+  @Tag("pitfall-14")
   @Test
   void equalityDeleteMadeDuringOptimizeStillApplies() {
     Fixture table = new Fixture(folder, "id int");

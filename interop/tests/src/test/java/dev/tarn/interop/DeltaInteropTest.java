@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -112,6 +113,8 @@ class DeltaInteropTest extends InteropContract {
     }
   }
 
+  @Tag("pitfall-12")
+  @Tag("pitfall-17")
   @Test
   void rewritesApplyDeletionVectorsAndKeepRowIdsAndVersions() {
     table.sparkCreates(

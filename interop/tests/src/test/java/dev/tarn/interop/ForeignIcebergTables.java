@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Types;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tables with Iceberg features that only other engines make keep their rows through optimize. */
@@ -90,6 +91,7 @@ abstract class ForeignIcebergTables extends InteropContract {
     assertThat(deleteFiles()).isZero();
   }
 
+  @Tag("pitfall-17")
   @Test
   void deletionVectorsAreAppliedAndRowsKeepTheirLineage() {
     table.sparkCreates("PARTITIONED BY (p) " + mergeOnRead(3), numbers(0, 40));
@@ -153,6 +155,7 @@ abstract class ForeignIcebergTables extends InteropContract {
     assertRewriteKeepsRows();
   }
 
+  @Tag("pitfall-14")
   @Test
   void equalityDeleteDuringARewriteStaysInForce() {
     table.sparkCreates("PARTITIONED BY (p)", numbers(0, 20));

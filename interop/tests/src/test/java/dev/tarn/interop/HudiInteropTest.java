@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class HudiInteropTest extends InteropContract {
@@ -23,6 +24,7 @@ class HudiInteropTest extends InteropContract {
     super(Format.HUDI);
   }
 
+  @Tag("pitfall-24")
   @Test
   void incrementalReadAcrossOptimizeIsEmpty() {
     table.create(new TableOptions().key("id"), events(1, 2));
@@ -65,6 +67,7 @@ class HudiInteropTest extends InteropContract {
     table.assertBothRead();
   }
 
+  @Tag("pitfall-23")
   @Test
   void compositeKeysWithOddTextHashAlike() {
     String rows =
@@ -160,6 +163,7 @@ class HudiInteropTest extends InteropContract {
     table.assertBothRead();
   }
 
+  @Tag("pitfall-24")
   @Test
   void archivedHistoryRevivesNoFile() {
     table.create(

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What holds between Tarn and Spark in every format. */
@@ -71,6 +72,7 @@ abstract class InteropContract extends RaceContract {
     table.assertBothRead();
   }
 
+  @Tag("pitfall-09")
   @Test
   void tarnCarriesOnWithSparksTable() {
     String key = format == Format.HUDI ? " TBLPROPERTIES (primaryKey = 'id')" : "";
@@ -120,6 +122,9 @@ abstract class InteropContract extends RaceContract {
     table.assertBothRead();
   }
 
+  @Tag("pitfall-03")
+  @Tag("pitfall-05")
+  @Tag("pitfall-06")
   @Test
   void oddPartitionValues() {
     String rows =
@@ -165,6 +170,9 @@ abstract class InteropContract extends RaceContract {
     table.assertBothRead();
   }
 
+  @Tag("pitfall-01")
+  @Tag("pitfall-02")
+  @Tag("pitfall-03")
   @Test
   void statisticsHideNoRow() {
     String rows = "SELECT id::BIGINT AS id, d::DOUBLE AS d, s FROM (VALUES %s) AS v(id, d, s)";
