@@ -8,11 +8,13 @@
   </parent>
   <artifactId>tarn-interop</artifactId>
   <packaging>pom</packaging>
-  <description>Checks Tarn against Spark. Never shipped.</description>
+  <description>Checks Tarn against Spark, S3 and HDFS. Never shipped.</description>
 
   <modules>
     <module>spark</module>
     <module>tests</module>
+    <module>servers</module>
+    <module>stores</module>
   </modules>
 
   <properties>

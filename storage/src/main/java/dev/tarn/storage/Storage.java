@@ -212,7 +212,8 @@ public final class Storage {
       return ProcessLock.tryAcquire(file).map(Lock.class::cast);
     }
     boolean unchecked = !checked.contains(file.authority());
-    Optional<Lock> lock = doing("locking " + file, () -> Lease.tryAcquire(store, file, unchecked));
+    Optional<Lock> lock =
+        doing("locking " + file, () -> TicketLock.tryAcquire(store, file, unchecked));
     checked.add(file.authority());
     return lock;
   }

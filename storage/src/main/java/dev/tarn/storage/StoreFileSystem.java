@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class StoreFileSystem extends FileSystem {
   private static final String STORAGE_ID = "tarn.storage.id";
   private static final List<String> SCHEMES =
-      List.of("file", "s3", "s3a", "s3n", "webhdfs", "swebhdfs");
+      List.of("file", "s3", "s3a", "s3n", "webhdfs", "swebhdfs", "hdfs", "viewfs");
+  private static final Map<String, String> STAND_INS =
+      Map.of("webhdfs", "hdfs", "swebhdfs", "viewfs");
   private static final long BLOCK_SIZE = 32 << 20;
 
   // The libraries copy their settings as text, so these can only name the storage.
@@ -37,6 +39,7 @@ public final class StoreFileSystem extends FileSystem {
   private static long lastId;
 
   private URI uri = URI.create("file:///");
+  private String root = "";
   private @Nullable Storage storage;
 
   static synchronized Configuration configuration(Storage storage) {
@@ -48,6 +51,15 @@ public final class StoreFileSystem extends FileSystem {
       settings.setBoolean("fs." + scheme + ".impl.disable.cache", true);
     }
     return settings;
+  }
+
+  /**
+   * An address for a library that refuses WebHDFS's schemes, under one that it knows. It means the
+   * same place only to this file system, so it must not be stored in a table.
+   */
+  public static String plainAddress(Location location) {
+    String[] parts = location.address().split(":", 2);
+    return STAND_INS.getOrDefault(parts[0], parts[0]) + ":" + parts[1];
   }
 
   private static synchronized Storage named(String id) throws IOException {
@@ -64,6 +76,13 @@ public final class StoreFileSystem extends FileSystem {
     setConf(settings);
     String authority = name.getRawAuthority();
     uri = URI.create(name.getScheme() + "://" + (authority == null ? "/" : authority));
+    root =
+        STAND_INS.keySet().stream()
+                .filter(scheme -> name.getScheme().equals(STAND_INS.get(scheme)))
+                .findFirst()
+                .orElse(name.getScheme())
+            + "://"
+            + authority;
     storage = named(settings.get(STORAGE_ID));
   }
 
@@ -73,7 +92,7 @@ public final class StoreFileSystem extends FileSystem {
 
   private Location locate(Path path) {
     String inside = makeQualified(path).toUri().getPath();
-    return new Location(uri.getAuthority() == null ? inside : uri + inside);
+    return new Location(uri.getAuthority() == null ? inside : root + inside);
   }
 
   @Override

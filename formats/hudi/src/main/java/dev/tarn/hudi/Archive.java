@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.storage.ParquetFiles;
+import dev.tarn.storage.StoreFileSystem;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -115,7 +116,9 @@ final class Archive {
           if (!name.startsWith(".commits_.archive.")) {
             continue;
           }
-          HoodieLogFile log = new HoodieLogFile(new StoragePath(folder.resolve(name).address()));
+          HoodieLogFile log =
+              new HoodieLogFile(
+                  new StoragePath(StoreFileSystem.plainAddress(folder.resolve(name))));
           try (HoodieLogFormat.Reader blocks = HoodieLogFormat.newReader(storage, log, schema)) {
             while (blocks.hasNext()) {
               if (blocks.next() instanceof HoodieDataBlock block) {

@@ -1,5 +1,6 @@
 package dev.tarn.hudi;
 
+import dev.tarn.storage.StoreFileSystem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -124,6 +125,11 @@ final class LogMerger {
 
   private static StoragePathInfo info(TableFolder table, StoredFile file) {
     return new StoragePathInfo(
-        new StoragePath(file.in(table).address()), file.bytes(), false, (short) 1, 0, 0);
+        new StoragePath(StoreFileSystem.plainAddress(file.in(table))),
+        file.bytes(),
+        false,
+        (short) 1,
+        0,
+        0);
   }
 }

@@ -6,6 +6,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
+import dev.tarn.storage.StoreFileSystem;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
@@ -81,7 +82,7 @@ record TableFolder(Storage storage, Location root) {
 
   /** The table's address for the library, which would take a colon in a bare path for a scheme. */
   String address() {
-    return root.address();
+    return StoreFileSystem.plainAddress(root);
   }
 
   StorageConfiguration<?> libraryStorage() {

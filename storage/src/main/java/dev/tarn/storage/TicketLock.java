@@ -8,13 +8,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /**
  * A lock in a remote store. A bidder writes a ticket and then lists all tickets, so of two bidders
  * at least one sees the other and withdraws. The holder rewrites its ticket while it lives. Ages
  * are judged by the store's own times, so the machines' clocks need not agree.
  */
-final class Lease implements Lock {
+final class TicketLock implements Lock {
   /** A ticket that is this much older than the bidder's own belongs to a dead process. */
   static final Duration TERM = Duration.ofSeconds(60);
 
@@ -31,7 +32,7 @@ final class Lease implements Lock {
   private volatile long renewed = System.currentTimeMillis();
   private boolean closed;
 
-  private Lease(Store store, Location file) {
+  private TicketLock(Store store, Location file) {
     this.store = store;
     this.file = file;
     this.ticket = file.parent().resolve(".tickets/" + file.name() + "~" + UUID.randomUUID());
@@ -42,7 +43,7 @@ final class Lease implements Lock {
    */
   static Optional<Lock> tryAcquire(Store store, Location file, boolean checkStore)
       throws IOException {
-    Lease lease = new Lease(store, file);
+    TicketLock lease = new TicketLock(store, file);
     boolean held = false;
     try {
       store.put(lease.ticket, NOTHING);
@@ -68,7 +69,7 @@ final class Lease implements Lock {
   private boolean isAlone() throws IOException {
     List<Storage.Entry> tickets =
         store.list(ticket.parent()).stream()
-            .filter(entry -> entry.location().name().startsWith(file.name() + "~"))
+            .filter(entry -> entry.location().name().matches(Pattern.quote(file.name()) + "~.{36}"))
             .toList();
     Storage.Entry own =
         tickets.stream()

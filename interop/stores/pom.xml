@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tarn</groupId>
+    <artifactId>tarn-interop</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>tarn-store-tests</artifactId>
+  <description>Tarn on an S3 server and on WebHDFS.</description>
+
+  <properties>
+    <jar.skipIfEmpty>true</jar.skipIfEmpty>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-tables</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The servers' libraries stay in their own processes. -->
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-servers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+</project>
