@@ -2,6 +2,7 @@ package dev.tarn.catalog.sql;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -28,18 +29,22 @@ final class SqliteLibrary {
         loaded = SQLiteJDBCLoader.initialize();
       } finally {
         System.clearProperty(FOLDER);
-        try (Stream<Path> files = Stream.concat(Files.list(folder), Stream.of(folder))) {
-          files.forEach(
-              file -> {
-                boolean unused = file.toFile().delete();
-              });
-        }
+        remove(folder);
       }
     } catch (Exception e) {
       throw TarnException.wrap(
           ErrorCode.CATALOG_UNAVAILABLE,
           "unpacking SQLite's library into the folder for temporary files",
           e);
+    }
+  }
+
+  /** Some systems do not let a loaded library go; the driver tries again at exit. */
+  private static void remove(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      if (files.allMatch(file -> file.toFile().delete())) {
+        Files.delete(folder);
+      }
     }
   }
 }
