@@ -49,10 +49,7 @@ final class ParquetInput {
   ParquetInput(Reading reading, List<InputFile> files) {
     this.reading = reading;
     for (InputFile file : files) {
-      reading
-          .database()
-          .listener()
-          .progress("reading the input", (double) members.size() / files.size());
+      reading.database().listener().progress("Reading", (double) members.size() / files.size());
       Footer footer = Footer.read(file.name(), file.path());
       Group group =
           groups.computeIfAbsent(

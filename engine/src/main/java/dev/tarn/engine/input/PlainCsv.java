@@ -154,9 +154,7 @@ final class PlainCsv {
           database.execute(
               Staging.copy(database.resources(), plan.convert(), file),
               done ->
-                  database
-                      .listener()
-                      .progress("reading the input", (files.size() + done) / plans.size()));
+                  database.listener().progress("Reading", (files.size() + done) / plans.size()));
         } catch (SqlFailure e) {
           learn(plan);
           break;

@@ -82,7 +82,7 @@ final class TextInput {
   List<Scan> convert(List<InputFile> run, Schema schema, Encoder encoder) {
     try (Staging staging = new Staging(reading.database(), schema)) {
       read(
-          "reading the input",
+          "Reading",
           run.stream().map(readers::get).toList(),
           file ->
               (row, place) -> {
