@@ -9,9 +9,11 @@
   <artifactId>tarn-interop</artifactId>
   <packaging>pom</packaging>
   <description>Checks Tarn against Spark, S3 and HDFS. Never shipped.</description>
+  <description>Checks Tarn against Spark and Flink. Never shipped.</description>
 
   <modules>
     <module>spark</module>
+    <module>flink</module>
     <module>tests</module>
     <module>servers</module>
     <module>stores</module>
