@@ -8,8 +8,7 @@
   </parent>
   <artifactId>tarn-interop</artifactId>
   <packaging>pom</packaging>
-  <description>Checks Tarn against Spark, S3 and HDFS. Never shipped.</description>
-  <description>Checks Tarn against Spark and Flink. Never shipped.</description>
+  <description>Checks Tarn against Spark, Flink, S3 and HDFS. Never shipped.</description>
 
   <modules>
     <module>spark</module>
