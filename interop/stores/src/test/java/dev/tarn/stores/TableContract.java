@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every kind of work on tables in a remote store. */
-abstract class TableContract extends StoreContract {
+abstract class TableContract extends OtherWritersContract {
   private static final List<String> CITIES = List.of("Oslo", "São Paulo", "a+b=c%");
 
   final Tarn tarn = Tarn.open().withThreads(2);
