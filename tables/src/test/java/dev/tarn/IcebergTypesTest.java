@@ -19,7 +19,7 @@ class IcebergTypesTest extends Lake {
   private static final String ID = "f79c3e09-677c-4bbd-a479-3f349cb785e7";
 
   @ParameterizedTest
-  @ValueSource(strings = {"u, t, f", "bucket(1000, u), bucket(1000, t), bucket(1000, f)"})
+  @ValueSource(strings = {"u, t", "bucket(1000, u), bucket(1000, t), bucket(1000, f)"})
   void valuesArePartitionedFilteredAndReplaced(String fields) {
     tarn.create(
         path(),

@@ -4,6 +4,7 @@ import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -52,6 +53,25 @@ record FileColumns(String name, int id, List<FileColumns> children) {
 
   private boolean hasIds() {
     return children.stream().anyMatch(child -> child.id != Field.NO_ID || child.hasIds());
+  }
+
+  /**
+   * Iceberg's reader numbers such a file's columns from 1. That is taken as a name mapping only if
+   * they are flat and their names confirm it; otherwise the mapping is empty.
+   */
+  Map<Integer, List<String>> byPosition(Schema table) {
+    Map<Integer, List<String>> mapping = new HashMap<>();
+    for (FileColumns column : children) {
+      int position = mapping.size() + 1;
+      if (table
+          .find(column.name)
+          .filter(field -> field.id() == position && field.type().isScalar())
+          .isEmpty()) {
+        return Map.of();
+      }
+      mapping.put(position, List.of(column.name));
+    }
+    return mapping;
   }
 
   /** Fields with the stored names that they have in this file, or with names that it lacks. */

@@ -93,14 +93,17 @@ final class FileScans {
       FileColumns.withoutIds(database, files)
           .forEach(
               (file, columns) -> {
-                if (mapping.isEmpty()) {
+                Map<Integer, List<String>> names =
+                    mapping.isEmpty()
+                        ? columns.byPosition(snapshot.definition().schema())
+                        : mapping;
+                if (names.isEmpty()) {
                   throw new TarnException(
                       ErrorCode.UNSUPPORTED,
                       database.nameOf(files.get(file))
                           + " has no field ids, and the table has no name mapping to find its columns by. Have the engine that added the file rewrite it or, on Iceberg, set schema.name-mapping.default.");
                 }
-                lookups.set(
-                    file, new Lookup(columns.locate(schema.fields(), mapping), false, true));
+                lookups.set(file, new Lookup(columns.locate(schema.fields(), names), false, true));
               });
     }
     return lookups;

@@ -1,7 +1,9 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.core.TarnException;
+import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
 import java.util.ArrayList;
@@ -85,6 +87,18 @@ final class DefinitionRules {
         faults.add(
             "the property %s=%s drops the bounds that the layout needs. Set it to full."
                 .formatted(property, mode));
+      }
+    }
+    for (PartitionField field : next.layout().partitions()) {
+      if (field.isIdentity()
+          && next.schema()
+              .find(field.column())
+              .filter(column -> column.type() instanceof DataType.Fixed)
+              .isPresent()) {
+        faults.add(
+            "engines disagree on how partition values of type fixed are stored. Use bucket(16, "
+                + Names.quote(field.column())
+                + ").");
       }
     }
     before.ifPresent(

@@ -20,7 +20,13 @@ final class Draft implements TableOperations {
   Draft(MetadataFolder folder, TablePaths paths, TableMetadata metadata) {
     this.folder = folder;
     this.paths = paths;
-    this.io = new StorageIo(folder.storage(), paths::resolve);
+    this.io =
+        new StorageIo(
+            folder.storage(),
+            paths::resolve,
+            FixedPartitions.usedBy(metadata)
+                ? FixedPartitions::withLengths
+                : UnaryOperator.identity());
     this.metadata = metadata;
   }
 

@@ -129,6 +129,10 @@ final class FileMetrics {
   }
 
   private static @Nullable Value decode(Type type, @Nullable ByteBuffer bound) {
+    if (bound != null && type.typeId() == Type.TypeID.TIMESTAMP && bound.remaining() < Long.BYTES) {
+      // The column was a date when the file was written, and Iceberg would take days for micros.
+      return null;
+    }
     try {
       return bound == null || !hasBounds(type)
           ? null

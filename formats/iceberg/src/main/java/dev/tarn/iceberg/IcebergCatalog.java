@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.CatalogProperties;
@@ -129,7 +130,7 @@ public final class IcebergCatalog {
   /** Where Iceberg lets the caller choose, a client reaches files through Tarn's storage. */
   private Catalog connect() {
     // The clients must not refer back to this object, or it would never be cleaned.
-    FileIO io = new StorageIo(storage, Location::parse);
+    FileIO io = new StorageIo(storage, Location::parse, UnaryOperator.identity());
     if (is("rest", "org.apache.iceberg.rest.RESTCatalog")) {
       required(CatalogProperties.URI);
       RESTSessionCatalog rest =

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
@@ -47,7 +46,7 @@ final class IcebergSnapshot implements Snapshot {
   private final TablePaths paths;
   private final TableDefinition definition;
   private @Nullable LiveFiles live;
-  private @Nullable Set<FileFormat> otherFormats;
+  private @Nullable List<Limitation> fileLimitations;
 
   private IcebergSnapshot(
       MetadataFolder folder,
@@ -118,12 +117,12 @@ final class IcebergSnapshot implements Snapshot {
     LiveFiles files =
         IcebergStore.reading(
             folder.table(), () -> new LiveFiles(draft().table(), snapshot, schema, paths, statsOf));
-    otherFormats = files.otherFormats();
+    fileLimitations = files.limitations();
     return files;
   }
 
-  private synchronized Set<FileFormat> otherFormats() {
-    return otherFormats == null ? live().otherFormats() : otherFormats;
+  private synchronized List<Limitation> fileLimitations() {
+    return fileLimitations == null ? live().limitations() : fileLimitations;
   }
 
   @Override
@@ -169,12 +168,9 @@ final class IcebergSnapshot implements Snapshot {
               "the paths of another folder, from which it was copied or moved",
               Limitation.Blocks.WRITING));
     }
-    // Tarn commits only to tables that are all Parquet, so its own snapshots need no look.
-    if (snapshot != null && !IcebergTransaction.made(snapshot)) {
-      for (FileFormat format : otherFormats()) {
-        found.add(
-            new Limitation(format + " files, which are not Parquet", Limitation.Blocks.READING));
-      }
+    // Tarn commits only to tables that it can read, so its own snapshots need no look.
+    if (snapshot != null && (paths.isMoved() || !IcebergTransaction.made(snapshot))) {
+      found.addAll(fileLimitations());
     }
     return found;
   }

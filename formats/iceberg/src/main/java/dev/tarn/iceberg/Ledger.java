@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
 
 /** Whatever decides which metadata file is a table's current one: its folder, or a catalog. */
 interface Ledger {
@@ -18,7 +19,8 @@ interface Ledger {
 
   default TableMetadata read(MetadataFolder.Entry entry) {
     Location file = entry.location();
-    return TableMetadataParser.read(StorageIo.input(folder().storage(), file, file.path()));
+    return TableMetadataParser.read(
+        new InMemoryInputFile(file.path(), StorageIo.read(folder().storage(), file)));
   }
 
   /**

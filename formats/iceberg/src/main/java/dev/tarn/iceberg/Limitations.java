@@ -32,6 +32,12 @@ final class Limitations {
     if (properties.containsKey(TableProperties.WRITE_METADATA_LOCATION)) {
       found.add(new Limitation("a separate metadata folder", Blocks.WRITING));
     }
+    if (FixedPartitions.usedBy(metadata)) {
+      found.add(
+          new Limitation(
+              "partition values of type fixed, on whose encoding engines disagree",
+              Blocks.WRITING));
+    }
     inspect(schema.columns(), found);
     for (PartitionField field : Partitions.fields(metadata.spec(), schema)) {
       if (field.transform() instanceof Transform.Foreign) {

@@ -7,6 +7,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.Limitation;
 import dev.tarn.format.Partition;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.schema.ColumnPath;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,7 +37,11 @@ import org.jspecify.annotations.Nullable;
 /** The data files of a snapshot, in Tarn's terms and as the manifests name them. */
 final class LiveFiles {
   /** A data file with its manifest entry, and the deletes that apply to it. */
-  record Live(DataFile file, org.apache.iceberg.DataFile stored, List<DeleteFile> deletes) {}
+  record Live(
+      DataFile file,
+      org.apache.iceberg.DataFile stored,
+      List<DeleteFile> deletes,
+      boolean inReach) {}
 
   private final List<Live> all;
   private final List<DataFile> files;
@@ -76,10 +82,11 @@ final class LiveFiles {
         org.apache.iceberg.DataFile file = task.file();
         List<DeleteFile> deletes =
             task.deletes().stream().filter(delete -> Deletes.mayName(delete, file)).toList();
+        Optional<Location> location = paths.locate(file.location());
         found.add(
             new Live(
                 new DataFile(
-                    paths.resolve(file.location()),
+                    location.orElseGet(() -> paths.standIn(file.location())),
                     file.recordCount(),
                     file.fileSizeInBytes(),
                     partitions.computeIfAbsent(
@@ -88,7 +95,8 @@ final class LiveFiles {
                     FileMetrics.read(file, leaves, schema),
                     Deletes.pending(file, deletes)),
                 file.copyWithoutStats(),
-                deletes));
+                deletes,
+                location.isPresent()));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -100,15 +108,23 @@ final class LiveFiles {
     return files;
   }
 
-  /** The formats other than Parquet among the data and delete files. */
-  Set<FileFormat> otherFormats() {
+  /** What keeps Tarn from reading these files. */
+  List<Limitation> limitations() {
     Set<FileFormat> formats = EnumSet.noneOf(FileFormat.class);
     for (Live live : all) {
       formats.add(live.stored().format());
       live.deletes().forEach(delete -> formats.add(delete.format()));
     }
     formats.removeAll(EnumSet.of(FileFormat.PARQUET, FileFormat.PUFFIN));
-    return formats;
+    List<String> features = new ArrayList<>();
+    formats.forEach(format -> features.add(format + " files, which are not Parquet"));
+    if (!all.stream().allMatch(Live::inReach)) {
+      features.add(
+          "data files on another disk, bucket or host, or outside the folder that it was copied to");
+    }
+    return features.stream()
+        .map(feature -> new Limitation(feature, Limitation.Blocks.READING))
+        .toList();
   }
 
   /** More than one when the file was added twice. */

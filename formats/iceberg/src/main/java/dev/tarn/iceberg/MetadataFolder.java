@@ -2,28 +2,26 @@ package dev.tarn.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
 import dev.tarn.core.Location;
 import dev.tarn.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +33,9 @@ final class MetadataFolder {
 
   private static final String ENDING = "(?:\\.gz)?\\.metadata\\.json(?:\\.gz)?";
   private static final Pattern BY_PATH = Pattern.compile("v(\\d{1,9})" + ENDING);
+  // Not the hidden files of checksums, nor those in which a Hadoop catalog drafts its next version.
+  private static final Pattern ANY = Pattern.compile("(?![._]|[0-9a-f-]{36}\\.).+" + ENDING);
+  private static final int NO_NUMBER = -1;
   // Eight digits would also match the UUID under which a Hadoop catalog drafts its next file.
   private static final Pattern BY_CATALOG = Pattern.compile("(\\d{5,7})-.+" + ENDING);
 
@@ -76,8 +77,7 @@ final class MetadataFolder {
   }
 
   static boolean isMetadata(String name) {
-    return name.contains(".metadata.json")
-        && (isVersion(name) || BY_CATALOG.matcher(name).matches());
+    return name.contains(".metadata.json") && ANY.matcher(name).matches();
   }
 
   /** The file that a catalog points to. Its name is its own, so the time is not needed. */
@@ -88,7 +88,7 @@ final class MetadataFolder {
             .filter(Matcher::matches)
             .mapToInt(match -> Integer.parseInt(match.group(1)))
             .findFirst()
-            .orElse(0);
+            .orElse(NO_NUMBER);
     return new Entry(file, number, false, Instant.EPOCH);
   }
 
@@ -110,9 +110,33 @@ final class MetadataFolder {
     return bytes.toByteArray();
   }
 
-  /** A catalog's files win, as a file-system table that was registered in one has both kinds. */
+  /**
+   * A catalog's files win, as a file-system table that was registered in one has both kinds. Where
+   * the names do not tell, because some have no number or share one, the contents do.
+   */
   Optional<Entry> newest() {
-    return entries().max(ORDER);
+    List<Entry> all = entries().toList();
+    Optional<Entry> last = all.stream().filter(entry -> entry.number() != NO_NUMBER).max(ORDER);
+    List<Entry> rivals = new ArrayList<>(last.stream().toList());
+    for (Entry entry : all) {
+      if (entry.number() == NO_NUMBER || last.filter(other -> isTwin(entry, other)).isPresent()) {
+        rivals.add(entry);
+      }
+    }
+    if (rivals.size() <= 1) {
+      return rivals.stream().findFirst();
+    }
+    return rivals.stream()
+        .map(entry -> Map.entry(entry, MetadataHead.read(storage, entry.location())))
+        .max(Map.Entry.comparingByValue(MetadataHead.BY_AGE))
+        .map(Map.Entry::getKey);
+  }
+
+  private static boolean isTwin(Entry one, Entry other) {
+    return !one.equals(other)
+        && one.catalogOwned()
+        && other.catalogOwned()
+        && one.number() == other.number();
   }
 
   /** The files of one kind that a version's log has dropped, oldest first and with no gap. */
@@ -123,7 +147,8 @@ final class MetadataFolder {
       return List.of();
     }
     return entries()
-        .filter(entry -> entry.catalogOwned() == catalogOwned && entry.number() < oldest)
+        .filter(entry -> entry.catalogOwned() == catalogOwned)
+        .filter(entry -> entry.number() != NO_NUMBER && entry.number() < oldest)
         .sorted(ORDER)
         .takeWhile(entry -> entry.written().isBefore(before))
         .map(Entry::location)
@@ -135,27 +160,8 @@ final class MetadataFolder {
     return entries()
         .filter(entry -> entry.catalogOwned() && !known.contains(entry.location().name()))
         .parallel()
-        .anyMatch(entry -> !Objects.equals(uuid, uuidIn(entry.location())));
-  }
-
-  private @Nullable String uuidIn(Location file) {
-    try (InputStream in = storage.stream(file);
-        JsonParser json =
-            JsonUtil.factory()
-                .createParser(file.name().contains(".gz") ? new GZIPInputStream(in) : in)) {
-      json.nextToken();
-      for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-        json.nextToken();
-        if (key.equals("table-uuid")) {
-          return json.getText();
-        }
-        json.skipChildren();
-      }
-      return null;
-    } catch (IOException e) {
-      // Whose it is cannot be told, so it counts as another table's.
-      return "";
-    }
+        .anyMatch(
+            entry -> !Objects.equals(uuid, MetadataHead.read(storage, entry.location()).uuid()));
   }
 
   void writeHint(int number) throws IOException {

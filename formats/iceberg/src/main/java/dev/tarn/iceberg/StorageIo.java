@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -21,22 +22,24 @@ import org.apache.iceberg.io.PositionOutputStream;
 final class StorageIo implements FileIO {
   private final Storage storage;
   private final Function<String, Location> paths;
+  private final UnaryOperator<byte[]> repair;
   private final Set<Location> written = ConcurrentHashMap.newKeySet();
 
-  StorageIo(Storage storage, Function<String, Location> paths) {
+  StorageIo(Storage storage, Function<String, Location> paths, UnaryOperator<byte[]> repair) {
+    this.repair = repair;
     this.storage = storage;
     this.paths = paths;
   }
 
   @Override
   public InputFile newInputFile(String path) {
-    return input(storage, paths.apply(path), path);
+    return new InMemoryInputFile(path, repair.apply(read(storage, paths.apply(path))));
   }
 
   /** Metadata is read whole, in one request, whatever length its manifest list claims. */
-  static InputFile input(Storage storage, Location file, String path) {
+  static byte[] read(Storage storage, Location file) {
     try {
-      return new InMemoryInputFile(path, storage.read(file));
+      return storage.read(file);
     } catch (IOException e) {
       throw failure(file, e);
     }

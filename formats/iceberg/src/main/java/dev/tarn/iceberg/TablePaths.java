@@ -73,7 +73,8 @@ final class TablePaths {
     return locate(path).filter(found::contains);
   }
 
-  private Optional<Location> locate(String path) {
+  /** Empty where Tarn does not follow. */
+  Optional<Location> locate(String path) {
     String root = root(path);
     String bare = path.substring(root.length());
     boolean ownStore = root.isEmpty() || root.equals(root(recorded)) || isStoreOf(found, root);
@@ -98,6 +99,12 @@ final class TablePaths {
                             .formatted(found, nameOf(path))
                         : "%s keeps its file %s on another disk, bucket or host, where Tarn does not follow. Use the engine that wrote it."
                             .formatted(found, nameOf(path))));
+  }
+
+  /** A name under which to count a file that is out of reach. Nothing is there. */
+  Location standIn(String path) {
+    return found.resolve(
+        ".out-of-reach/" + Integer.toHexString(path.hashCode()) + "-" + nameOf(path));
   }
 
   /** The path to store for a file in the table's folder. It does not depend on today's link. */

@@ -1,6 +1,7 @@
 package dev.tarn.iceberg;
 
 import static dev.tarn.iceberg.Fixture.FORMAT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -8,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.core.Version;
 import dev.tarn.format.Change;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Limitation;
@@ -16,12 +18,19 @@ import dev.tarn.format.Operation;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableStore;
 import dev.tarn.format.Transaction;
+import dev.tarn.schema.Value;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.expressions.Expressions;
@@ -80,6 +89,92 @@ class OtherEnginesTest {
         folder.resolve("metadata/00000-" + new UUID(1, 2) + ".metadata.json"));
 
     assertUntouchable(table.store, "a catalog");
+  }
+
+  @Test
+  void metadataFileWithoutANumberCountsOnlyIfItIsTheNewest() throws IOException {
+    Fixture table = new Fixture(folder, "id int");
+    table.append("a");
+    Files.copy(
+        folder.resolve("metadata/v2.metadata.json"),
+        folder.resolve("metadata/backup.metadata.json"));
+    Version newest = table.append("b");
+    Files.move(
+        folder.resolve("metadata/v3.metadata.json"),
+        folder.resolve("metadata/vfinal.metadata.json"));
+
+    assertThat(table.store.current().version()).contains(newest);
+    assertUntouchable(table.store, "a catalog");
+  }
+
+  @Test
+  void fileInAnotherStoreIsCountedButNotFollowed() {
+    Fixture table = new Fixture(folder, "id int");
+    table
+        .outside()
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(PartitionSpec.unpartitioned())
+                .withPath("s3://bucket/a.parquet")
+                .withFileSizeInBytes(1)
+                .withRecordCount(1)
+                .build())
+        .commit();
+
+    assertThat(table.files())
+        .singleElement()
+        .matches(file -> table.location.contains(file.location()));
+    assertThat(blocks(table.store)).containsExactly(Blocks.READING);
+  }
+
+  @Test
+  void fixedPartitionValuesAreReadInBothEncodings() throws IOException {
+    Fixture table = new Fixture(folder, "id int, f fixed(2)");
+    table.outside().updateSpec().addField("f").commit();
+    org.apache.iceberg.Table outside = table.outside();
+    outside
+        .newAppend()
+        .appendFile(
+            DataFiles.builder(outside.spec())
+                .withPath(folder + "/data/a.parquet")
+                .withPartitionPath("f=ab")
+                .withFileSizeInBytes(1)
+                .withRecordCount(1)
+                .build())
+        .commit();
+    Value value = new Value.Bytes("6162");
+    assertThat(table.files().get(0).partition().entries().get(0).value()).isEqualTo(value);
+    assertUntouchable(table.store, "type fixed");
+
+    toPlainAvro(Path.of(outside.currentSnapshot().allManifests(outside.io()).get(0).path()));
+    assertThat(
+            FORMAT
+                .open(table.location)
+                .current()
+                .files()
+                .get(0)
+                .partition()
+                .entries()
+                .get(0)
+                .value())
+        .isEqualTo(value);
+  }
+
+  /** Writes a manifest again as Avro prescribes, with no length before a fixed value. */
+  private static void toPlainAvro(Path manifest) throws IOException {
+    try (DataFileStream<GenericRecord> in =
+            new DataFileStream<>(
+                new ByteArrayInputStream(Files.readAllBytes(manifest)),
+                new GenericDatumReader<>());
+        DataFileWriter<GenericRecord> out = new DataFileWriter<>(new GenericDatumWriter<>())) {
+      in.getMetaKeys().stream()
+          .filter(key -> !DataFileWriter.isReservedMeta(key))
+          .forEach(key -> out.setMeta(key, in.getMeta(key)));
+      out.create(in.getSchema(), manifest.toFile());
+      // One character a byte; 4 is Avro's form of the length 2.
+      String entry = ISO_8859_1.decode(in.nextBlock()).toString();
+      out.appendEncoded(ISO_8859_1.encode(entry.replaceFirst("\4ab", "ab")));
+    }
   }
 
   @Test
