@@ -1,5 +1,6 @@
 package dev.tarn.catalog.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tarn.catalog.Content;
@@ -72,7 +73,7 @@ record Rows(Sql sql) {
       throw Refusals.invalid("the name is empty. Give at least a metalake.");
     }
     return sql.list(
-            LOOKUPS.get(sql.dialect()).get(depth - 1),
+            requireNonNull(LOOKUPS.get(sql.dialect())).get(depth - 1),
             (result, context) -> {
               for (int i = 1; i <= depth; i++) {
                 boolean inUse = result.getBoolean(COLUMNS + i);
