@@ -47,7 +47,7 @@ class ModelTest {
       new Storage().deleteTree(local);
       faults += world.faults();
       overlaps += world.overlaps();
-      if ((seed - FIRST_SEED) % 10 == 9) {
+      if ((seed - FIRST_SEED) % 25 == 24) {
         System.out.printf(
             "%s: up to seed %d, %d faults, %d overlaps%n", format, seed, faults, overlaps);
       }
