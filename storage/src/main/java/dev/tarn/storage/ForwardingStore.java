@@ -48,6 +48,11 @@ public abstract class ForwardingStore implements Store {
   }
 
   @Override
+  public void putNew(Location file, byte[] content) throws IOException {
+    delegate(file).putNew(file, content);
+  }
+
+  @Override
   public void put(Location file, byte[] content) throws IOException {
     delegate(file).put(file, content);
   }

@@ -102,6 +102,11 @@ final class LocalStore implements Store {
   }
 
   @Override
+  public void putNew(Location file, byte[] content) throws IOException {
+    Publication.write(file.toPath(), content, Publication.Mode.NEW);
+  }
+
+  @Override
   public void put(Location file, byte[] content) throws IOException {
     Publication.write(file.toPath(), content, Publication.Mode.REPLACE);
   }

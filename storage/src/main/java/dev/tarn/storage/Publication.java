@@ -15,7 +15,9 @@ import java.nio.file.StandardOpenOption;
 final class Publication extends OutputStream {
   enum Mode {
     IF_ABSENT,
-    REPLACE
+    REPLACE,
+    /** Named before it is flushed, which lets a journal make both durable in one write. */
+    NEW
   }
 
   private final Path target;
@@ -64,6 +66,12 @@ final class Publication extends OutputStream {
     try (channel) {
       if (broken) {
         throw new IOException("an earlier write to " + target + " failed");
+      }
+      if (mode == Mode.NEW) {
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        channel.force(false);
+        syncEntryOf(target);
+        return;
       }
       channel.force(false);
       if (mode == Mode.IF_ABSENT) {

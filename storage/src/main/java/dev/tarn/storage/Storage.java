@@ -126,6 +126,14 @@ public final class Storage {
   }
 
   /**
+   * Durably writes a file under a unique name, for something else to point at afterwards. A loss of
+   * power before it returns may leave the file incomplete.
+   */
+  public void putNew(Location location, byte[] content) throws IOException {
+    store.putNew(location, content);
+  }
+
+  /**
    * Publishes a whole file unless one is there already. Of racing processes, exactly one wins. An
    * {@link IOException} means that the file was not written. When that cannot be told, the error is
    * {@link ErrorCode#COMMIT_UNKNOWN}, and nothing that the file refers to may be deleted.

@@ -29,6 +29,11 @@ public interface Store extends ReadableStore {
   /** Publishes a file unless one is there already. Of racing processes, exactly one wins. */
   boolean putIfAbsent(Location file, byte[] content) throws IOException;
 
+  /** Publishes a file under a name that no other writer uses. */
+  default void putNew(Location file, byte[] content) throws IOException {
+    put(file, content);
+  }
+
   /** Publishes a file in place of any that is there. */
   void put(Location file, byte[] content) throws IOException;
 

@@ -37,6 +37,12 @@ final class Attempts {
     }
   }
 
+  /** Whether the catalog turned a change down, as opposed to failing in the middle of it. */
+  static boolean changedNothing(TarnException failure) {
+    return failure.code().ending() == ErrorCode.Ending.REFUSED
+        || failure.code() == ErrorCode.CONFLICT;
+  }
+
   private static RuntimeException reworded(Name name, TarnException refusal) {
     Name schema = name.upTo(Level.SCHEMA);
     return switch (refusal.code()) {

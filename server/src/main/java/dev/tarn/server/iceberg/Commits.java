@@ -7,20 +7,17 @@ import dev.tarn.catalog.Content;
 import dev.tarn.catalog.Entry;
 import dev.tarn.catalog.Name;
 import dev.tarn.catalog.PointerSwap;
-import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
-import dev.tarn.core.TarnException;
 import dev.tarn.server.http.Warehouses;
 import io.javalin.http.BadRequestResponse;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
 
@@ -28,7 +25,7 @@ import org.apache.iceberg.rest.requests.UpdateTableRequest;
 final class Commits {
   private static final int MAX_TABLES = 100;
 
-  private final Catalog catalog;
+  private final Pointers pointers;
   private final Tables tables;
   private final Creations creations;
   private final MetadataFiles files;
@@ -38,11 +35,11 @@ final class Commits {
    * Lets this server's writers of a table take turns, so that they write no files in vain. What
    * keeps a commit right is the database's compare-and-set.
    */
-  private final LoadingCache<Name, Lock> turns =
+  private final LoadingCache<Name, Batcher<UpdateTableRequest, Loaded>> turns =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .weakValues()
-          .build(name -> new ReentrantLock(true));
+          .build(name -> new Batcher<>(jobs -> commitInOrder(name, jobs)));
 
   Commits(
       Catalog catalog,
@@ -50,7 +47,7 @@ final class Commits {
       Creations creations,
       MetadataFiles files,
       Warehouses warehouses) {
-    this.catalog = catalog;
+    this.pointers = new Pointers(catalog);
     this.tables = tables;
     this.creations = creations;
     this.files = files;
@@ -68,27 +65,61 @@ final class Commits {
     }
     List<Name> names =
         changes.keySet().stream().sorted(Comparator.comparing(Name::toString)).toList();
-    List<Lock> locks = names.stream().map(turns::get).toList();
-    locks.forEach(Lock::lock);
+    List<Batcher<UpdateTableRequest, Loaded>> held = names.stream().map(turns::get).toList();
+    held.forEach(table -> table.turn().lock());
     try {
       return Attempts.on(names.get(0), () -> attempt(changes));
     } finally {
-      locks.forEach(Lock::unlock);
+      held.forEach(table -> table.turn().unlock());
     }
   }
 
-  private Step plan(Name name, UpdateTableRequest request) {
+  Loaded commit(Name table, UpdateTableRequest request) {
+    return Updates.creates(request)
+        ? commit(Map.of(table, request)).get(0)
+        : turns.get(table).run(request);
+  }
+
+  /** Applies each request to the result of the one before, and writes only the last result. */
+  void commitInOrder(Name table, List<Batcher.Job<UpdateTableRequest, Loaded>> jobs) {
+    Map<Batcher.Job<UpdateTableRequest, Loaded>, RuntimeException> refused =
+        new IdentityHashMap<>();
+    Loaded result =
+        Attempts.on(
+            table,
+            () -> {
+              refused.clear();
+              Loaded base = writable(table);
+              TableMetadata next = base.document().metadata();
+              for (Batcher.Job<UpdateTableRequest, Loaded> job : jobs) {
+                try {
+                  next = Updates.apply(settled(next), job.input(), warehouses);
+                } catch (RuntimeException e) {
+                  refused.put(job, e);
+                }
+              }
+              return land(List.of(Step.of(base, next)), List.of()).get(0);
+            });
+    refused.forEach((job, refusal) -> job.result().completeExceptionally(refusal));
+    jobs.forEach(job -> job.result().complete(result));
+  }
+
+  /**
+   * Iceberg would take two requests' changes for one, and leave the first out of the snapshot log.
+   */
+  private static TableMetadata settled(TableMetadata metadata) {
+    return metadata.changes().isEmpty()
+        ? metadata
+        : TableMetadata.buildFrom(metadata).discardChanges().build();
+  }
+
+  private Loaded writable(Name name) {
     Loaded base = tables.load(name);
     if (base.entry().table().metadata().isEmpty()) {
       throw new BadRequestResponse(
           "the table keeps its own log and is only read here. Write to it by its path, or register it with 'tarn catalog register --adopt'.");
     }
-    TableMetadata next = Updates.apply(base.document().metadata(), request, warehouses);
-    return new Step(
-        base,
-        next.changes().isEmpty()
-            ? base.document()
-            : MetadataFiles.named(next, Optional.of(base.document().file())));
+    return base;
   }
 
   private List<Loaded> attempt(Map<Name, UpdateTableRequest> changes) {
@@ -99,9 +130,15 @@ final class Commits {
           if (Updates.creates(request)) {
             made.add(creations.finish(name, request));
           } else {
-            steps.add(plan(name, request));
+            Loaded base = writable(name);
+            steps.add(
+                Step.of(base, Updates.apply(base.document().metadata(), request, warehouses)));
           }
         });
+    return land(steps, made);
+  }
+
+  private List<Loaded> land(List<Step> steps, List<Creations.NewTable> made) {
     List<Document> written = new ArrayList<>();
     steps.stream().filter(Step::changes).forEach(step -> written.add(step.next()));
     made.forEach(table -> written.add(table.first()));
@@ -125,19 +162,19 @@ final class Commits {
   private List<Entry> point(List<Step> steps, List<Creations.NewTable> made) {
     Map<Name, Content> newTables = new LinkedHashMap<>();
     made.forEach(table -> newTables.put(table.name(), table.content()));
-    try {
-      return catalog.commit(steps.stream().map(Step::swap).toList(), newTables);
-    } catch (TarnException e) {
-      // A name came or went meanwhile. The next attempt finds out which.
-      throw switch (e.code()) {
-        case TABLE_EXISTS, TABLE_NOT_FOUND, SCHEMA_NOT_FOUND ->
-            new TarnException(ErrorCode.CONFLICT, String.valueOf(e.getMessage()), e);
-        default -> e;
-      };
-    }
+    return pointers.move(steps.stream().map(Step::swap).toList(), newTables);
   }
 
   private record Step(Loaded base, Document next) {
+    /** Changed metadata has no file yet. */
+    static Step of(Loaded base, TableMetadata next) {
+      return new Step(
+          base,
+          next.metadataFileLocation() == null
+              ? MetadataFiles.named(next, Optional.of(base.document().file()))
+              : base.document());
+    }
+
     boolean changes() {
       return !next.file().equals(base.document().file());
     }

@@ -55,7 +55,7 @@ final class Creations {
     if (request.location() == null) {
       files.markStaged(metadata);
     }
-    return new Document(metadata);
+    return Document.of(metadata);
   }
 
   /** Works out the commit of a staged table. Writes nothing. */

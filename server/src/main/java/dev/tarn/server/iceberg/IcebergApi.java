@@ -188,7 +188,7 @@ public final class IcebergApi implements Api {
 
   private void updateTable(Context call) {
     UpdateTableRequest request = Wire.read(call, UpdateTableRequest.class);
-    reply(call, commits.commit(Map.of(Names.table(call), request)).get(0));
+    reply(call, commits.commit(Names.table(call), request));
   }
 
   private void commitTransaction(Context call) {

@@ -28,7 +28,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.util.JsonUtil;
 
 /** Reads and writes metadata files. They never change, so each table's newest is kept in memory. */
 final class MetadataFiles {
@@ -41,12 +40,18 @@ final class MetadataFiles {
   private static final Pattern NUMBERED =
       Pattern.compile("(?:v(\\d{1,9})|(\\d{1,7})-.*?)(?:\\.gz)?\\.metadata\\.json(?:\\.gz)?");
 
+  /** Who named a file. */
+  private enum Source {
+    CATALOG,
+    CLIENT
+  }
+
   private final Storage storage;
   private final Cache<Long, Document> newest =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(CACHE_BYTES / WEIGHT)
-          .<Long, Document>weigher((table, document) -> document.json().length)
+          .<Long, Document>weigher((table, document) -> document.reply().length)
           .build();
 
   MetadataFiles(Storage storage) {
@@ -61,7 +66,7 @@ final class MetadataFiles {
           new IcebergFormat(storage)
               .currentMetadata(folder)
               .orElseThrow(() -> missing(folder + "/metadata"));
-      return read(last, last.toString(), ErrorCode.TABLE_DAMAGED);
+      return read(last, last.toString(), Source.CATALOG);
     }
     String file = table.table().metadata().orElseThrow();
     Location location = Location.parse(file);
@@ -72,7 +77,7 @@ final class MetadataFiles {
         && (!location.isLocal() || storage.exists(location))) {
       return known;
     }
-    return remember(table, read(location, file, ErrorCode.TABLE_DAMAGED)).document();
+    return remember(table, read(location, file, Source.CATALOG)).document();
   }
 
   Loaded remember(Entry table, Document document) {
@@ -82,11 +87,10 @@ final class MetadataFiles {
 
   /** Reads a file that a client names. */
   Document read(Location file) {
-    return read(file, file.toString(), ErrorCode.INVALID_INPUT);
+    return read(file, file.toString(), Source.CLIENT);
   }
 
-  /** Errors never quote the content, as it may be any file of the warehouse. */
-  private Document read(Location location, String file, ErrorCode whenUnreadable) {
+  private Document read(Location location, String file, Source source) {
     long bytes = storage.stat(location).orElseThrow(() -> missing(file)).bytes();
     if (bytes > MAX_FILE_BYTES) {
       throw tooLarge(file);
@@ -101,17 +105,17 @@ final class MetadataFiles {
           throw tooLarge(file);
         }
       }
-      return new Document(TableMetadataParser.fromJson(file, JsonUtil.mapper().readTree(content)));
+      return source == Source.CLIENT
+          ? Document.of(Document.parse(file, content))
+          : Document.stored(file, content);
     } catch (IOException | RuntimeException e) {
       if (!storage.exists(location)) {
         throw missing(file);
       }
       throw e instanceof TarnException known
           ? known
-          : new TarnException(
-              whenUnreadable,
-              file + " cannot be read as Iceberg metadata. Register a whole *.metadata.json file.",
-              e);
+          : Document.unreadable(
+              source == Source.CLIENT ? ErrorCode.INVALID_INPUT : ErrorCode.TABLE_DAMAGED, file, e);
     }
   }
 
@@ -139,23 +143,29 @@ final class MetadataFiles {
   static Document named(TableMetadata metadata, Optional<String> before) {
     return Wire.checking(
         () -> {
-          String codec =
-              metadata.property(
-                  TableProperties.METADATA_COMPRESSION,
-                  TableProperties.METADATA_COMPRESSION_DEFAULT);
           String number = Integer.toString(before.map(file -> number(file) + 1).orElse(0));
           String name =
               "0".repeat(Math.max(0, 5 - number.length()))
                   + number
                   + "-"
                   + UUID.randomUUID()
-                  + TableMetadataParser.getFileExtension(codec);
-          return new Document(
+                  + extension(metadata);
+          return Document.of(
               TableMetadata.buildFrom(metadata)
                   .withMetadataLocation(folder(metadata).resolve(name).toString())
                   .discardChanges()
                   .build());
         });
+  }
+
+  /** Refuses a compression that Iceberg does not know. */
+  static String extension(TableMetadata metadata) {
+    return Wire.checking(
+        () ->
+            TableMetadataParser.getFileExtension(
+                metadata.property(
+                    TableProperties.METADATA_COMPRESSION,
+                    TableProperties.METADATA_COMPRESSION_DEFAULT)));
   }
 
   private static int number(String file) {
@@ -181,7 +191,7 @@ final class MetadataFiles {
       documents.forEach(this::write);
       return point.get();
     } catch (TarnException e) {
-      if (e.code().ending() == ErrorCode.Ending.REFUSED || e.code() == ErrorCode.CONFLICT) {
+      if (Attempts.changedNothing(e)) {
         documents.forEach(document -> discard(Location.parse(document.file())));
       }
       throw e;
@@ -198,7 +208,7 @@ final class MetadataFiles {
         }
         content = packed.toByteArray();
       }
-      storage.putIfAbsent(Location.parse(document.file()), content);
+      storage.putNew(Location.parse(document.file()), content);
     } catch (IOException e) {
       throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + document.file(), e);
     }
@@ -234,7 +244,7 @@ final class MetadataFiles {
   /** Leaves a note, for any server to find, that the catalog chose a staged table's folder. */
   void markStaged(TableMetadata metadata) {
     try {
-      storage.putIfAbsent(mark(metadata), new byte[0]);
+      storage.putNew(mark(metadata), new byte[0]);
     } catch (IOException e) {
       throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing in " + metadata.location(), e);
     }

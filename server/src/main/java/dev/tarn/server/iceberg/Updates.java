@@ -33,6 +33,7 @@ final class Updates {
               request.requirements().forEach(requirement -> requirement.validate(base));
               return build(TableMetadata.buildFrom(base), request);
             });
+    MetadataFiles.extension(next);
     if (!next.location().equals(base.location())) {
       warehouses.admit(next.location());
     }

@@ -65,7 +65,8 @@ final class Wire {
   static void write(Context call, Document document) {
     call.contentType("application/json");
     try {
-      document.sendTo(call.res());
+      call.res().setContentLength(document.reply().length);
+      call.res().getOutputStream().write(document.reply());
     } catch (IOException e) {
       // The client has gone, and there is no one to tell.
     }

@@ -11,6 +11,7 @@ import dev.tarn.catalog.PointerSwap;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.server.Reply;
 import dev.tarn.server.http.Failure;
 import dev.tarn.server.http.Warehouses;
 import dev.tarn.storage.Storage;
@@ -22,9 +23,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.MetadataUpdate;
+import org.apache.iceberg.MetadataUpdateParser;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateRequirement;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -117,6 +122,92 @@ class CommitsTest {
     assertThatThrownBy(() -> commits.commit(Map.of(A, setting("ours"), B, setting("ours"))))
         .isInstanceOf(NoSuchTableException.class);
     assertThat(metadata(A).properties()).doesNotContainKey("ours");
+  }
+
+  @Test
+  void writesWaitingRequestsAsOneFileAndRefusesOnlyTheBadOnes() {
+    List<Batcher.Job<UpdateTableRequest, Loaded>> jobs =
+        Stream.of(
+                append(1, null),
+                append(2, null),
+                setting(TableProperties.METADATA_COMPRESSION),
+                append(3, 1L),
+                setting("last"))
+            .map(CommitsTest::<UpdateTableRequest, Loaded>job)
+            .toList();
+
+    racing(swaps -> commits(catalog).commit(A, setting("theirs"))).commitInOrder(A, jobs);
+
+    assertThat(jobs)
+        .extracting(job -> job.result().isCompletedExceptionally())
+        .containsExactly(false, true, true, false, false);
+    TableMetadata stored = metadata(A);
+    assertThat(stored.snapshotLog()).extracting(HistoryEntry::snapshotId).containsExactly(1L, 3L);
+    assertThat(stored.properties()).containsKeys("theirs", "last");
+    assertThat(stored.previousFiles())
+        .hasSize(2)
+        .allSatisfy(logged -> assertThat(Path.of(logged.file())).exists());
+    assertThat(fileNames(A)).hasSize(3);
+  }
+
+  @Test
+  void oneStalePointerDoesNotFailThoseThatShareItsTransaction() {
+    Batcher.Job<PointerSwap, dev.tarn.catalog.Entry> stale =
+        job(PointerSwap.of(catalog.load(A), "/a.metadata.json"));
+    Batcher.Job<PointerSwap, dev.tarn.catalog.Entry> fresh =
+        job(PointerSwap.of(catalog.load(B), "/b.metadata.json"));
+    commits(catalog).commit(A, setting("theirs"));
+
+    new Pointers(catalog).moveTogether(List.of(stale, fresh));
+
+    assertThat(stale.result()).isCompletedExceptionally();
+    assertThat(metadata(A).properties()).containsKey("theirs");
+    assertThat(fresh.result()).isCompletedWithValue(catalog.load(B));
+    assertThat(catalog.load(B).table().metadata()).contains("/b.metadata.json");
+  }
+
+  @Test
+  void makesATableInATransactionOnlyIfTheRestLands() {
+    Name c = A.parent().child("c");
+    UpdateTableRequest creation =
+        new UpdateTableRequest(
+            List.of(new UpdateRequirement.AssertTableDoesNotExist()),
+            TableMetadata.newTableMetadata(
+                    metadata(A).schema(),
+                    org.apache.iceberg.PartitionSpec.unpartitioned(),
+                    warehouses.first() + "/c",
+                    Map.of())
+                .changes());
+    Commits commits = racing(swaps -> commits(catalog).commit(A, append(1, null)));
+
+    assertThatThrownBy(() -> commits.commit(Map.of(c, creation, A, append(2, null))))
+        .isInstanceOf(CommitFailedException.class);
+    assertThat(catalog.find(c)).isEmpty();
+
+    commits.commit(Map.of(c, creation, A, append(2, 1L)));
+    assertThat(metadata(c).schema().columns()).hasSize(1);
+    assertThat(metadata(A).currentSnapshot().snapshotId()).isEqualTo(2);
+  }
+
+  private static <T, R> Batcher.Job<T, R> job(T input) {
+    return new Batcher.Job<>(input, new java.util.concurrent.CompletableFuture<>());
+  }
+
+  private UpdateTableRequest append(long id, Long parent) {
+    MetadataUpdate added =
+        MetadataUpdateParser.fromJson(
+            Reply.json(
+                "{'action':'add-snapshot','snapshot':{'snapshot-id':%d,'sequence-number':%1$d,'timestamp-ms':%d,'manifest-list':'%s/list.avro'}}"
+                    .formatted(id, System.currentTimeMillis(), warehouses.first())));
+    return new UpdateTableRequest(
+        List.of(new UpdateRequirement.AssertRefSnapshotID("main", parent)),
+        List.of(
+            added,
+            MetadataUpdateParser.fromJson(
+                Reply.json(
+                    "{'action':'set-snapshot-ref','ref-name':'main','type':'branch','snapshot-id':"
+                        + id
+                        + "}"))));
   }
 
   /** Commits whose first compare-and-set is preceded by another writer's work. */
