@@ -16,10 +16,12 @@ import org.apache.iceberg.types.Types;
 
 /** Does through Iceberg's library what Flink and Trino do to a table, and Spark's SQL cannot. */
 final class OutsideIceberg {
+  private static final Storage STORAGE = new Storage();
+
   private OutsideIceberg() {}
 
   static Table load(SharedTable table) {
-    return new HadoopTables(new Storage().hadoop()).load(table.path().toString());
+    return new HadoopTables(STORAGE.hadoop()).load(table.path().toString());
   }
 
   /**
