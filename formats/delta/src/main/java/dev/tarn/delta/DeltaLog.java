@@ -51,6 +51,7 @@ final class DeltaLog {
   }
 
   private static final int REQUESTS_AT_ONCE = 16;
+  private static final int WORTH_ALL_CORES = 1_000;
 
   private final LogFolder folder;
   private final Engine engine;
@@ -95,7 +96,9 @@ final class DeltaLog {
   <T, R> List<R> readEach(List<T> items, Reading<T, R> work) {
     Function<T, R> each = item -> reading(() -> work.of(item));
     if (table().isLocal() || items.size() < 2) {
-      return items.stream().map(each).toList();
+      return (items.size() < WORTH_ALL_CORES ? items.stream() : items.parallelStream())
+          .map(each)
+          .toList();
     }
     // A parallel stream runs in the pool that it is started in.
     ForkJoinPool pool = new ForkJoinPool(REQUESTS_AT_ONCE);
