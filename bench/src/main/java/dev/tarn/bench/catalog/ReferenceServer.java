@@ -1,5 +1,6 @@
 package dev.tarn.bench.catalog;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -27,7 +28,9 @@ public final class ReferenceServer {
     ServletContextHandler context = new ServletContextHandler(ServletContextHandler.NO_SESSIONS);
     context.addServlet(
         new ServletHolder(new RESTCatalogServlet(new RESTCatalogAdapter(catalog))), "/*");
-    Server server = new Server(new InetSocketAddress("127.0.0.1", Integer.parseInt(args[0])));
+    Server server =
+        new Server(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0])));
     server.setHandler(context);
     server.start();
     server.join();

@@ -31,7 +31,7 @@ final class Seeds {
   private final int tables;
 
   /** Writes a metadata file for each table. Both servers read the same ones. */
-  Seeds(Path folder, int tables) throws IOException {
+  Seeds(Path folder, int tables) throws IOException, InterruptedException {
     this.folder = Files.createDirectories(folder);
     this.tables = tables;
     String json =
@@ -44,6 +44,8 @@ final class Seeds {
     for (int i = 0; i < tables; i++) {
       Files.writeString(Path.of(file(i)), json);
     }
+    // Or their writing back would slow the flushes of whichever server runs first.
+    new ProcessBuilder("sync", "-f", folder.toString()).inheritIO().start().waitFor();
   }
 
   private String file(int table) {

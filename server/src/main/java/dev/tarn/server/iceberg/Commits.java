@@ -82,7 +82,7 @@ final class Commits {
 
   /** Applies each request to the result of the one before, and writes only the last result. */
   void commitInOrder(Name table, List<Batcher.Job<UpdateTableRequest, Loaded>> jobs) {
-    Map<Batcher.Job<UpdateTableRequest, Loaded>, RuntimeException> refused =
+    IdentityHashMap<Batcher.Job<UpdateTableRequest, Loaded>, RuntimeException> refused =
         new IdentityHashMap<>();
     Loaded result =
         Attempts.on(

@@ -374,6 +374,19 @@ class IcebergApiTest {
         .hasMessageContaining("--adopt");
   }
 
+  @Test
+  void letsTheReadOnlyTokenLoadButNotCommit() throws IOException {
+    client.createTable(A, COLUMNS);
+    String token = "a-token-that-only-reads";
+    try (TestServer guarded = new TestServer(folder, options -> options.readToken(token));
+        RESTCatalog reader = Clients.connect(guarded, "reader", Map.of("token", token))) {
+      Table table = reader.loadTable(A);
+      assertThatThrownBy(() -> table.updateProperties().set("k", "v").commit())
+          .isInstanceOf(org.apache.iceberg.exceptions.ForbiddenException.class);
+      assertThat(guarded.get(DB + "/tables/a").json().at("/error/code").asInt()).isEqualTo(401);
+    }
+  }
+
   private static Name name(TableIdentifier table) {
     return Names.table(Name.DEFAULT_CATALOG, table);
   }
