@@ -1,5 +1,6 @@
 package dev.tarn.hudi;
 
+
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one commit's entries to the metadata table: a new log file for each file group. */
 final class IndexLogs implements Entries.Sink, AutoCloseable {
   /** Entries are written out, as one block a group, when they take about so many bytes. */
-  static final long BUFFER_BYTES = 32L << 20;
+  static final long BUFFER_BYTES = 16L << 20;
 
   static final int ENTRY_BYTES = 300;
 

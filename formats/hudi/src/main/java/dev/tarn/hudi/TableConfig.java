@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** The content of hoodie.properties. */
@@ -124,7 +125,7 @@ record TableConfig(Map<String, String> values) {
   /** The checksum covers only the names, so a file that was cut short may pass it. */
   private boolean looksWhole() {
     return isSound()
-        && values.keySet().containsAll(List.of(TYPE, VERSION, LAYOUT_VERSION))
+        && Stream.of(TYPE, VERSION, LAYOUT_VERSION).noneMatch(key -> get(key).isEmpty())
         && (values.containsKey(CHECKSUM) || get(VERSION).matches("[0-3]"));
   }
 

@@ -1,8 +1,11 @@
 package dev.tarn.hudi;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.core.Location;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,44 @@ import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 record HudiItself(TestTable table, boolean keepsMetadata) {
   HudiItself(TestTable table) {
     this(table, true);
+  }
+
+  /** An empty table of some version, without a metadata table. */
+  static TestTable create(Path path, int version) throws IOException {
+    TestTable table = new TestTable(path);
+    HoodieTableMetaClient.newTableBuilder()
+        .setTableType("COPY_ON_WRITE")
+        .setTableName("t")
+        .setTableVersion(version)
+        .setRecordKeyFields("id")
+        .setTableCreateSchema(AvroSchemas.create("t", TestTable.KEYED.schema().fields()).toString())
+        .initTable(table.folder.libraryStorage(), table.folder.address());
+    return table;
+  }
+
+  void archive() {
+    try (HoodieJavaWriteClient<Object> client =
+        client(
+            Map.of(
+                "hoodie.keep.min.commits",
+                "2",
+                "hoodie.keep.max.commits",
+                "3",
+                "hoodie.clean.commits.retained",
+                "1"))) {
+      client.archive();
+    }
+  }
+
+  /** By record key, the file group that the record index names. */
+  Map<String, String> recordIndex(List<String> keys) {
+    try (HoodieBackedTableMetadata metadata = metadata()) {
+      return metadata
+          .readRecordIndexLocationsWithKeys(HoodieListData.eager(keys))
+          .collectAsList()
+          .stream()
+          .collect(toMap(found -> found.getKey(), found -> found.getValue().getFileId()));
+    }
   }
 
   /** The ids in the base files, which the metadata table and a listing must agree on. */
@@ -90,9 +131,15 @@ record HudiItself(TestTable table, boolean keepsMetadata) {
   }
 
   HoodieJavaWriteClient<Object> client() {
+    return client(Map.of());
+  }
+
+  HoodieJavaWriteClient<Object> client(Map<String, String> settings) {
     HoodieWriteConfig config =
         HoodieWriteConfig.newBuilder()
             .withEngineType(EngineType.JAVA)
+            .withProps(settings)
+            .withWriteTableVersion(((HudiSnapshot) table.store.current()).config().version())
             .withPath(table.folder.address())
             .withProperties(table.folder.metaClient().getTableConfig().getProps())
             .withSchema(((HudiSnapshot) table.store.current()).avro().toString())

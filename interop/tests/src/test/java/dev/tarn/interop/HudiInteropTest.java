@@ -6,7 +6,6 @@ import static dev.tarn.interop.Samples.laterEvents;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.TableOptions;
-import dev.tarn.core.Format;
 import dev.tarn.core.TimelineEntry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,10 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class HudiInteropTest extends InteropContract {
-  HudiInteropTest() {
-    super(Format.HUDI);
-  }
+class HudiInteropTest extends ForeignHudiTables {
 
   @Tag("pitfall-24")
   @Test
