@@ -26,6 +26,18 @@
       <version>${iceberg.version}</version>
       <classifier>tests</classifier>
     </dependency>
+    <!-- The servers' libraries stay in their own processes. -->
+    <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-servers</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

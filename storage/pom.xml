@@ -36,17 +36,14 @@
       <exclusions>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The lighter url-connection-client would hold each upload in memory. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
+      <artifactId>apache5-client</artifactId>
       <version>${aws.version}</version>
     </dependency>
     <!-- Credentials from roles, web identities and single sign-on. -->
@@ -56,10 +53,6 @@
       <version>${aws.version}</version>
       <scope>runtime</scope>
       <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>
@@ -74,10 +67,6 @@
       <exclusions>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>
         </exclusion>
       </exclusions>
@@ -88,10 +77,6 @@
       <version>${aws.version}</version>
       <scope>runtime</scope>
       <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>

@@ -7,6 +7,8 @@ import dev.tarn.core.Version;
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Parallel;
+import dev.tarn.engine.sql.Transfers;
 import dev.tarn.engine.write.Job;
 import dev.tarn.format.Change;
 import dev.tarn.format.DataFile;
@@ -140,7 +142,8 @@ final class History {
   }
 
   private static void requireFiles(Storage storage, Snapshot snapshot, Version version) {
-    if (!snapshot.files().stream().allMatch(file -> storage.exists(file.location()))) {
+    if (Parallel.map(snapshot.files(), Transfers.THREADS, file -> storage.exists(file.location()))
+        .contains(false)) {
       throw new TarnException(
           ErrorCode.VERSION_NOT_FOUND,
           "some files of version "

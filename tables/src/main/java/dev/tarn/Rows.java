@@ -1,10 +1,10 @@
 package dev.tarn;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Input;
+import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.query.JavaValues;
 import dev.tarn.engine.query.TableQuery;
@@ -99,15 +99,19 @@ public final class Rows implements AutoCloseable {
 
   /** Writes a new {@code .parquet}, {@code .csv}, {@code .tsv} or {@code .jsonl} file. */
   public void writeTo(Path file) {
-    String name = Names.fold(String.valueOf(file.getFileName()));
-    if (Files.exists(file)) {
+    writeTo(Location.of(file));
+  }
+
+  /** The same on the local disk or in a remote store. */
+  public void writeTo(Location file) {
+    String name = Names.fold(file.name());
+    if (database.storage().exists(file)) {
       throw new TarnException(
           ErrorCode.INVALID_USAGE, file + " exists. Remove it, or give another name.");
     }
     Path written = export(name.substring(Math.max(0, name.lastIndexOf('.'))));
     try {
-      Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
-      Files.move(written, file);
+      database.storage().upload(written, file);
     } catch (IOException e) {
       throw TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + file, e);
     }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,8 +31,15 @@ final class Processes {
   private final Path root;
   private final Path folder;
   private final Path log;
+  private final Map<String, String> properties;
 
   Processes(Path root, Path folder, Path log) {
+    this(root, folder, log, Map.of());
+  }
+
+  /** Gives Tarn's JVM some system properties. */
+  Processes(Path root, Path folder, Path log, Map<String, String> properties) {
+    this.properties = properties;
     this.root = root;
     this.folder = folder;
     this.log = log;
@@ -73,6 +81,11 @@ final class Processes {
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     builder.environment().put("SPARK_LOCAL_HOSTNAME", "localhost");
     builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+    properties.forEach(
+        (name, value) ->
+            builder
+                .environment()
+                .merge("TARN_JAVA_OPTS", " -D" + name + "=" + value, String::concat));
     long start = System.nanoTime();
     Process process = builder.start();
     try {

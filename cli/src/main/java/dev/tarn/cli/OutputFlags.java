@@ -3,11 +3,11 @@ package dev.tarn.cli;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tarn.Explanation;
 import dev.tarn.Rows;
+import dev.tarn.core.Location;
 import dev.tarn.schema.Names;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -30,7 +30,7 @@ final class OutputFlags {
       names = "--to-file",
       paramLabel = "FILE",
       description = "Writes a new .parquet, .csv, .tsv or .jsonl file instead.")
-  @Nullable Path file;
+  @Nullable String file;
 
   Style style(TableCommand command) {
     if (command.json && style != null && style != Style.JSON) {
@@ -46,8 +46,8 @@ final class OutputFlags {
     Terminal terminal = command.terminal();
     Style chosen = style(command);
     if (file != null) {
-      Path written = file;
-      rows.writeTo(written);
+      String written = file;
+      rows.writeTo(Location.parse(written));
       command.report(scan(rows).with("file", written), () -> command.say("Wrote " + written + "."));
     } else if (chosen == Style.CSV) {
       rows.writeCsv(terminal.bytes());

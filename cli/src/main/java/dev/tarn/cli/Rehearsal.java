@@ -59,16 +59,21 @@ public final class Rehearsal {
     run("query", "rehearsal.rows", "select count(*) from t", names);
     run("catalog", "list", names);
     run("catalog", "purge", "rehearsal.rows", names);
+    EmptyBucket.serve();
+    // It is refused at its first write, by when the client has done all that it ever does.
+    Main.run(quiet(OutputStream.nullOutputStream()), "load", "s3://rehearsal/rows", parquet);
     run("--help");
     System.exit(0);
   }
 
   private static void run(String... command) {
-    Terminal quiet =
-        new Terminal(
-            InputStream.nullInputStream(), OutputStream.nullOutputStream(), System.err, false);
-    if (Main.run(quiet, command) != 0) {
+    if (Main.run(quiet(System.err), command) != 0) {
       System.err.println("in: " + String.join(" ", command));
     }
+  }
+
+  private static Terminal quiet(OutputStream errors) {
+    return new Terminal(
+        InputStream.nullInputStream(), OutputStream.nullOutputStream(), errors, false);
   }
 }

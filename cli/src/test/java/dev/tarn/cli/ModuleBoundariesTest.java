@@ -83,6 +83,7 @@ class ModuleBoundariesTest {
     "org.apache.hudi.., dev.tarn.hudi..",
     "org.jdbi.., dev.tarn.catalog.sql..",
     "io.javalin.., dev.tarn.server..",
+    "software.amazon.awssdk.., dev.tarn.storage..",
     "picocli.., dev.tarn.cli.."
   })
   void eachLibraryStaysInItsModule(String library, String module) {

@@ -40,7 +40,7 @@ public final class MetadataClient {
 
   /** Opens the table at a path or address, whatever its format. */
   public TableMetadata open(String table) {
-    Location location = Location.parse(table);
+    Location location = storage.store().locate(table);
     return open(
         table,
         Adapters.detect(storage, location)
@@ -55,7 +55,7 @@ public final class MetadataClient {
 
   /** Opens a table of a known format, which spares the requests that find it out. */
   public TableMetadata open(String table, Format format) {
-    Location location = Location.parse(table);
+    Location location = storage.store().locate(table);
     return TableMetadata.read(location, format, Adapters.of(storage, format).open(location));
   }
 }

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.zip.CRC32;
 
 /** A stretch of a local file, as the body of a request. It holds nothing open between reads. */
 final class FilePart extends InputStream {
@@ -20,6 +23,17 @@ final class FilePart extends InputStream {
     this.next = offset;
     this.end = offset + length;
     this.block = ByteBuffer.allocate((int) Math.min(BLOCK, length)).limit(0);
+  }
+
+  /** A whole file's CRC-32, as S3 takes it. */
+  static String crcOf(Path file) throws IOException {
+    CRC32 crc = new CRC32();
+    FilePart whole = new FilePart(file, 0, Files.size(file));
+    while (whole.fill()) {
+      crc.update(whole.block);
+    }
+    return Base64.getEncoder()
+        .encodeToString(ByteBuffer.allocate(Integer.BYTES).putInt((int) crc.getValue()).array());
   }
 
   @Override

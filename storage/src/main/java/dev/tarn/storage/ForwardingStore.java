@@ -13,6 +13,11 @@ public abstract class ForwardingStore implements Store {
   protected abstract Store delegate(Location location);
 
   @Override
+  public Location locate(String text) {
+    return delegate(Location.parse(text)).locate(text);
+  }
+
+  @Override
   public List<Storage.Entry> list(Location folder) throws IOException {
     return delegate(folder).list(folder);
   }

@@ -89,7 +89,7 @@ final class Requests {
           || cause instanceof NoRouteToHostException
           || cause instanceof SSLHandshakeException
           || (cause instanceof SocketTimeoutException
-              && "connect timed out".equalsIgnoreCase(cause.getMessage()))) {
+              && String.valueOf(cause.getMessage()).matches("(?i).*connect timed out"))) {
         return new StoreFault(
             StoreFault.Kind.PASSING,
             ErrorCode.STORE_UNREACHABLE,

@@ -6,7 +6,7 @@ import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
@@ -22,11 +22,14 @@ final class S3Clients {
     try {
       S3ClientBuilder builder =
           S3Client.builder()
-              .httpClientBuilder(
-                  UrlConnectionHttpClient.builder()
+              .httpClient(
+                  Apache5HttpClient.builder()
+                      .expectContinueEnabled(false)
                       .connectionTimeout(Requests.CONNECT_TIMEOUT)
-                      .socketTimeout(Requests.READ_TIMEOUT))
+                      .socketTimeout(Requests.READ_TIMEOUT)
+                      .build())
               .region(region())
+              .putAuthScheme(new ChecksumSigning())
               .overrideConfiguration(call -> call.retryStrategy(AwsRetryStrategy.doNotRetry()))
               // Many compatible stores know neither trailing checksums nor chunked signing.
               .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)

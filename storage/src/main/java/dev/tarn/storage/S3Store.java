@@ -237,7 +237,8 @@ final class S3Store implements Store {
   public void upload(Path source, Location file) throws IOException {
     long size = Files.size(source);
     if (size <= PART_BYTES) {
-      send("PUT", file, () -> client.putObject(object(file).build(), part(source, 0, size)));
+      PutObjectRequest request = object(file).checksumCRC32(FilePart.crcOf(source)).build();
+      send("PUT", file, () -> client.putObject(request, part(source, 0, size)));
       return;
     }
     String bucket = file.authority();

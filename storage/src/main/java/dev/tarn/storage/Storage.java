@@ -142,7 +142,8 @@ public final class Storage {
     try {
       return store.putIfAbsent(location, content);
     } catch (IOException e) {
-      if (e instanceof StoreFault fault && fault.kind() != StoreFault.Kind.UNANSWERED) {
+      // HTTP clients repeat requests unseen, so only a refusal proves that none got through.
+      if (e instanceof StoreFault fault && fault.kind() == StoreFault.Kind.REFUSED) {
         throw e;
       }
       try {

@@ -187,6 +187,9 @@ final class WebHdfsStore implements Store {
       }
     } catch (FileAlreadyExistsException | NoSuchFileException e) {
       // Either may follow an attempt that succeeded and lost its reply.
+    } catch (StoreFault fault) {
+      // A gateway reports its own broken call to the name node as a refusal.
+      throw fault.as(StoreFault.Kind.UNANSWERED);
     }
     try {
       boolean draftIsLeft = stat(draft).isPresent();

@@ -101,10 +101,18 @@ final class Mirror {
     database.listener().progress("reading " + nameOf(top), 0);
     try (Transfers transfers = new Transfers()) {
       for (Path path : Set.copyOf(chosen)) {
-        Location file = requireNonNull(files.get(path)).location();
-        transfers.add("reading " + file, () -> database.storage().download(file, path));
+        Storage.Entry file = requireNonNull(files.get(path));
+        transfers.add("reading " + file.location(), () -> download(file, path));
       }
       transfers.finish();
+    }
+  }
+
+  /** Text that was cut short would load as fewer rows, with nothing else to show for it. */
+  private void download(Storage.Entry file, Path path) throws IOException {
+    database.storage().download(file.location(), path);
+    if (Files.size(path) != file.bytes()) {
+      throw new IOException("its length has changed since it was listed. Try again.");
     }
   }
 }

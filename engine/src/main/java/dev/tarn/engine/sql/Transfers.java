@@ -18,7 +18,14 @@ public final class Transfers implements AutoCloseable {
   /** They wait on the network, so their number does not follow the cores. */
   public static final int THREADS = 8;
 
-  private final ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+  private final ExecutorService pool =
+      Executors.newFixedThreadPool(
+          THREADS,
+          work -> {
+            Thread thread = new Thread(work, "tarn-transfer");
+            thread.setDaemon(true);
+            return thread;
+          });
   private final Semaphore places = new Semaphore(THREADS);
   private final List<CompletableFuture<?>> queued = new ArrayList<>();
   private volatile boolean closed;

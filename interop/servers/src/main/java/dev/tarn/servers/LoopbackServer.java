@@ -6,14 +6,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A server in a process of its own, which ends when this is closed or its owner dies. */
 public final class LoopbackServer implements AutoCloseable {
   /** The S3 server's one bucket. */
   public static final String BUCKET = "lake";
 
-  public static final String ACCESS_KEY = "test-access-key";
-  public static final String SECRET_KEY = "test-secret-key";
+  static final String ACCESS_KEY = "test-access-key";
+  static final String SECRET_KEY = "test-secret-key";
 
   static final String READY = "Listening on port ";
 
@@ -60,6 +61,14 @@ public final class LoopbackServer implements AutoCloseable {
   /** The host and port. */
   public String authority() {
     return "127.0.0.1:" + port;
+  }
+
+  /** The system properties that point the AWS SDK at the S3 server. */
+  public Map<String, String> awsSettings() {
+    return Map.of(
+        "aws.endpointUrlS3", "http://" + authority(),
+        "aws.accessKeyId", ACCESS_KEY,
+        "aws.secretAccessKey", SECRET_KEY);
   }
 
   /** In the server's process: tells the owner the port, and ends when the owner goes. */

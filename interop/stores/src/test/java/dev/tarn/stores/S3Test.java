@@ -59,9 +59,7 @@ class S3Test extends TableContract {
   void start(@TempDir Path folder) throws IOException {
     server = LoopbackServer.s3(folder);
     objects = folder.resolve(LoopbackServer.BUCKET);
-    System.setProperty("aws.endpointUrlS3", "http://" + server.authority());
-    System.setProperty("aws.accessKeyId", LoopbackServer.ACCESS_KEY);
-    System.setProperty("aws.secretAccessKey", LoopbackServer.SECRET_KEY);
+    server.awsSettings().forEach(System::setProperty);
   }
 
   @AfterAll
