@@ -17,6 +17,7 @@ import java.util.Optional;
  * A table as its metadata describes it.
  *
  * @param name as the metadata has it, or else that of the folder
+ * @param rowsExact false where only reading delete or log files would tell the number of rows
  * @param definition with the values of secret-looking properties hidden
  * @param pastPartitioning the partition fields that the table had before, oldest first
  * @param unsupported features that keep Tarn from some operations on this table
@@ -27,6 +28,7 @@ public record Description(
     String name,
     Optional<Version> version,
     long rows,
+    boolean rowsExact,
     int files,
     long bytes,
     TableDefinition definition,
@@ -41,6 +43,7 @@ public record Description(
         snapshot.name().orElse(table.location().name()),
         snapshot.version(),
         FileSizes.rows(files),
+        files.stream().allMatch(file -> file.pending().isCounted()),
         files.size(),
         FileSizes.bytes(files),
         shown(snapshot.definition()),

@@ -46,6 +46,8 @@ class IcebergCorpusTest extends Lake {
     List<?> before = tarn.storage().walk(table.location());
 
     assertThat(lines(table.query("FROM t"))).hasSize(rows);
+    Description described = table.describe();
+    assertThat(described.rows() == rows).isEqualTo(described.rowsExact());
     for (Runnable change :
         List.<Runnable>of(
             () -> table.optimize(new OptimizeOptions().rewriteAll()),

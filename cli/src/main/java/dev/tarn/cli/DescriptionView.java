@@ -27,6 +27,7 @@ record DescriptionView(Description table) {
         .with("name", table.name())
         .with("version", table.version())
         .with("rows", table.rows())
+        .with("rows_exact", table.rowsExact())
         .with("files", table.files())
         .with("bytes", table.bytes())
         .with(
@@ -94,7 +95,8 @@ record DescriptionView(Description table) {
             + ", "
             + Words.version(table.version()));
     out.say(
-        Words.count(table.rows(), "row")
+        (table.rowsExact() ? "" : "about ")
+            + Words.count(table.rows(), "row")
             + " in "
             + Words.count(table.files(), "file")
             + " ("

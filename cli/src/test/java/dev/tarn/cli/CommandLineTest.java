@@ -43,6 +43,28 @@ class CommandLineTest {
     return folder.resolve("t").toString();
   }
 
+  @Test
+  void aFlagSetsUpAnIcebergCatalog() {
+    tarn("id\n7\n", "load", "-");
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Main.run(
+        new Terminal(new ByteArrayInputStream(new byte[0]), out, out, false),
+        new String[] {
+          "query",
+          "own.`" + folder.getFileName() + "`.t",
+          "--output=csv",
+          "--iceberg-catalog",
+          "own.type=hadoop",
+          "--iceberg-catalog",
+          "own.warehouse=" + folder.getParent()
+        });
+
+    assertThat(out.toString(UTF_8)).isEqualTo("id\n7\n");
+    assertThat(tarn("", "describe", "--iceberg-catalog", "token=hush").err())
+        .contains("NAME.KEY=VALUE")
+        .doesNotContain("hush");
+  }
+
   private static List<String> keys(JsonNode object) {
     return object.properties().stream().map(Map.Entry::getKey).toList();
   }

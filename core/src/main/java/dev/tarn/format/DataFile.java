@@ -34,6 +34,11 @@ public record DataFile(
     public boolean isEmpty() {
       return ids.isEmpty();
     }
+
+    /** Whether {@link #deletedRows} is all that they do. Several changes may overlap. */
+    public boolean isCounted() {
+      return ids.isEmpty() || (ids.size() == 1 && deletedRows > 0);
+    }
   }
 
   public ColumnStats statsOf(ColumnPath column) {
