@@ -46,12 +46,14 @@ record CommitBody(
    * @param path below the table; empty in the workload of a pending write
    * @param rows negative if the writer did not say
    */
-  record Written(String group, String path, long rows, long bytes) {
-    static Written of(Object stat) {
+  record Written(String partition, String group, String path, long rows, long inserts, long bytes) {
+    static Written of(Object partition, Object stat) {
       return new Written(
+          partition.toString(),
           String.valueOf(field(stat, "fileId")),
           Objects.toString(field(stat, "path"), ""),
           field(stat, "numWrites") instanceof Number rows ? rows.longValue() : -1,
+          field(stat, "numInserts") instanceof Number inserts ? inserts.longValue() : 0,
           field(stat, "fileSizeInBytes") instanceof Number bytes ? bytes.longValue() : -1);
     }
 
@@ -69,9 +71,10 @@ record CommitBody(
     entries(root, "extraMetadata")
         .forEach((key, value) -> extra.put(key.toString(), Objects.toString(value, "")));
     List<Written> written = new ArrayList<>();
-    for (Object stats : entries(root, "partitionToWriteStats").values()) {
-      ((List<?>) stats).forEach(stat -> written.add(Written.of(stat)));
-    }
+    entries(root, "partitionToWriteStats")
+        .forEach(
+            (partition, stats) ->
+                ((List<?>) stats).forEach(stat -> written.add(Written.of(partition, stat))));
     Map<String, List<String>> replaced = new HashMap<>();
     entries(root, "partitionToReplaceFileIds")
         .forEach(

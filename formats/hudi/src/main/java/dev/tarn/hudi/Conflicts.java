@@ -32,7 +32,9 @@ final class Conflicts {
             .equals(base.config().get(TableConfig.BUCKET_RULES))) {
       return false;
     }
-    if (now.layout().bucketIndex().isEmpty() || operation == Operation.OVERWRITE) {
+    if (now.layout().bucketIndex().isEmpty()
+        || operation == Operation.OVERWRITE
+        || operation == Operation.OPTIMIZE) {
       return true;
     }
     // A bucket has one file group, and another writer may have started it meanwhile.

@@ -118,6 +118,9 @@ final class Cut {
   }
 
   private Slice slice(List<StoredFile> group, boolean logsNameTheirCommit) {
+    if (group.size() == 1 && !group.get(0).name().isLog()) {
+      return new Slice(Optional.of(group.get(0)), List.of());
+    }
     Comparator<StoredFile> byAge =
         Comparator.comparing((StoredFile file) -> file.name().instant())
             .thenComparing(file -> file.name().text());

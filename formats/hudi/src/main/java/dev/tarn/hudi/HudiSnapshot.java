@@ -55,6 +55,7 @@ final class HudiSnapshot implements Snapshot {
   private final PartitionPaths paths;
   private @Nullable List<Limitation> limitations;
   private @Nullable LiveFiles live;
+  private @Nullable Boolean unknownBuckets;
 
   HudiSnapshot(TableFolder table, TableConfig config, Cut cut) throws IOException {
     this.table = table;
@@ -165,7 +166,23 @@ final class HudiSnapshot implements Snapshot {
 
   @Override
   public Optional<Buckets> buckets() {
-    return definition.layout().bucketIndex().map(index -> new HudiBuckets(config, index, paths));
+    return hasUnknownBuckets()
+        ? Optional.of(new UnknownBuckets())
+        : definition.layout().bucketIndex().map(index -> new HudiBuckets(config, index, paths));
+  }
+
+  synchronized boolean hasUnknownBuckets() {
+    if (unknownBuckets == null) {
+      unknownBuckets = table.reading(() -> UnknownBuckets.areIn(this));
+    }
+    return unknownBuckets;
+  }
+
+  int bucketOf(FileName file) {
+    if (hasUnknownBuckets()) {
+      return UnknownBuckets.of(file);
+    }
+    return definition.layout().bucketIndex().isPresent() ? file.bucket() : Partition.NO_BUCKET;
   }
 
   @Override

@@ -18,15 +18,22 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One write, under the instant that names its files and stamps its new rows. */
 final class HudiTransaction implements Transaction {
   /** How long a commit waits for other engines' pending writes to show what they change. */
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  /**
+   * After giving way to so many writes, an optimize keeps later ones off its files while it waits.
+   */
+  private static final int COURTESIES = 3;
 
   private final HudiSnapshot planned;
   private final TableFolder table;
@@ -35,6 +42,11 @@ final class HudiTransaction implements Transaction {
   private final byte[] request;
   private final KeyGenerator keys;
   private final Map<Partition, String> inputFolders = new HashMap<>();
+  private final Set<String> waitedFor = new HashSet<>();
+
+  /** While an optimize shows its plan, the writes that were pending before it did. */
+  private @Nullable Set<String> unwarned;
+
   private boolean over;
 
   private HudiTransaction(
@@ -64,7 +76,7 @@ final class HudiTransaction implements Transaction {
     }
     KeyGenerator keys = operation == Operation.OPTIMIZE ? KeyGenerator.OTHER : KeySpelling.of(base);
     try (WriteLock lock = WriteLock.acquire(base.table())) {
-      Optional<Rival> rival = Rival.find(lock, inputs);
+      Optional<Rival> rival = Rival.find(lock, inputs, event -> true);
       if (rival.isPresent() && !rival.get().isUnderWay(lock.timeline())) {
         throw rival.get().refusal(base.table());
       }
@@ -134,15 +146,23 @@ final class HudiTransaction implements Transaction {
               HudiStore.requireWritable(base);
               Landing landing = new Landing(lock, claim, action.get(), base, operation, change);
               Optional<Rival> found = rival(landing, lock, deadline);
-              if (found.isEmpty()) {
+              boolean insists = waitedFor.size() >= COURTESIES;
+              if (operation == Operation.OPTIMIZE
+                  && unwarned == null
+                  && (found.isEmpty() || insists)) {
                 landing.announce();
+                unwarned = lock.timeline().pending().stream().map(Event::time).collect(toSet());
                 found = rival(landing, lock, deadline);
-                if (found.isEmpty()) {
-                  return land(landing, lock, change);
+                if (found.isPresent() && !insists) {
+                  landing.request(request);
+                  unwarned = null;
                 }
-                landing.request(request);
+              }
+              if (found.isEmpty()) {
+                return land(landing, lock, change);
               }
               rival = found.get();
+              waitedFor.add(rival.event().time());
             }
             // Outside the lock, which the rival may need.
             rival.await(table, base.config(), deadline);
@@ -161,7 +181,8 @@ final class HudiTransaction implements Transaction {
   /** A write to wait for. One that cannot be waited for, or no longer, is refused. */
   private Optional<Rival> rival(Landing landing, WriteLock lock, Instant deadline)
       throws IOException {
-    Optional<Rival> rival = landing.rival();
+    Optional<Rival> rival =
+        landing.rival(event -> unwarned != null && !unwarned.contains(event.time()));
     if (rival.isEmpty()
         || (rival.get().isUnderWay(lock.timeline()) && Instant.now().isBefore(deadline))) {
       return rival;

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hudi.avro.model.HoodieMetadataRecord;
 import org.apache.hudi.avro.model.HoodieWriteStat;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +56,8 @@ final class Landing {
     this.removed = operation == Operation.OVERWRITE ? base.files() : change.removed();
   }
 
-  Optional<Rival> rival() throws IOException {
-    return Rival.find(lock, removed);
+  Optional<Rival> rival(Predicate<Event> warned) throws IOException {
+    return Rival.find(lock, removed, warned);
   }
 
   /**
@@ -64,10 +65,8 @@ final class Landing {
    * those that started earlier. Only now, so that other engines' updates are not held up for long.
    */
   void announce() throws IOException {
-    if (operation == Operation.OPTIMIZE) {
-      request(Commits.clusteringRequest(table, removed, change.added().size(), change.ordering()));
-      lock.refresh();
-    }
+    request(Commits.clusteringRequest(table, removed, change.added().size(), change.ordering()));
+    lock.refresh();
   }
 
   void request(byte[] plan) throws IOException {
@@ -145,9 +144,7 @@ final class Landing {
         operation == Operation.OPTIMIZE || operation == Operation.APPEND
             ? !Conflicts.touchedSince(base.cut(), present, removed)
             : base.cut().isNewestOf(present);
-    return undisturbed
-        && lock.inflight(claim).isPresent()
-        && rival().flatMap(Rival::file).isEmpty();
+    return undisturbed && lock.inflight(claim).isPresent() && rival(event -> true).isEmpty();
   }
 
   /** The counts tell how the file's size changed; which rows were updated is not known here. */

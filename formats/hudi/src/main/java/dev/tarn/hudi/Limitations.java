@@ -172,37 +172,24 @@ final class Limitations {
         Blocks.REMOVING_ROWS);
   }
 
-  private void ofBuckets() throws IOException {
+  private void ofBuckets() {
     TableFolder table = snapshot.table();
-    boolean declared = snapshot.definition().layout().bucketIndex().isPresent();
-    int rules =
-        (int)
-            table.storage().list(table.meta(HudiBuckets.RULES_FOLDER)).stream()
-                .filter(name -> name.endsWith(".hashing_config"))
-                .count();
+    long rules =
+        table.storage().list(table.meta(HudiBuckets.RULES_FOLDER)).stream()
+            .filter(name -> name.endsWith(".hashing_config"))
+            .count();
+    add(
+        rules > (config.get(TableConfig.BUCKET_RULES).isEmpty() ? 0 : 1),
+        "bucket counts that another engine has set",
+        Blocks.CHANGING_ROWS);
     add(
         isOtherThan(TableConfig.BUCKET_ENGINE, "SIMPLE")
             || table.storage().exists(table.meta(".bucket_index/consistent_hashing_metadata")),
         "a bucket index with consistent hashing",
         Blocks.WRITING);
     add(
-        rules > (config.get(TableConfig.BUCKET_RULES).isEmpty() ? 0 : 1),
-        "bucket counts that another engine has set",
-        Blocks.WRITING);
-    add(
-        !declared && (config.is(TableConfig.INDEX_TYPE, "BUCKET") || hasBucketedFiles()),
+        snapshot.hasUnknownBuckets(),
         "a bucket index whose settings are not stored in the table",
-        Blocks.WRITING);
-  }
-
-  /** Spark keeps the index among its own options, and leaves only the file ids to show it. */
-  private boolean hasBucketedFiles() throws IOException {
-    List<CommitBody.Written> written = snapshot.schemaCommit().written();
-    List<Event> commits = snapshot.cut().commits();
-    for (int i = commits.size() - 1; i >= 0 && written.isEmpty(); i--) {
-      written = CommitBody.parse(snapshot.cut().timeline().body(commits.get(i))).written();
-    }
-    return !written.isEmpty()
-        && written.stream().map(CommitBody.Written::group).allMatch(FileName::looksBucketed);
+        Blocks.CHANGING_ROWS);
   }
 }

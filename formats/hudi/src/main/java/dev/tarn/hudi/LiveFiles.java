@@ -26,7 +26,7 @@ record LiveFiles(List<DataFile> files, Map<Location, Slice> slices) {
       stats = new StoredStats(snapshot, reader, live.size());
     }
     RowCounts counts = new RowCounts(snapshot, stats);
-    boolean bucketed = snapshot.definition().layout().bucketIndex().isPresent();
+
     Map<String, List<Partition.Entry>> partitions = new HashMap<>();
     List<DataFile> files = new ArrayList<>();
     Map<Location, Slice> slices = new HashMap<>();
@@ -41,7 +41,7 @@ record LiveFiles(List<DataFile> files, Map<Location, Slice> slices) {
               head.bytes(),
               new Partition(
                   partitions.computeIfAbsent(head.partition(), snapshot.paths()::parse),
-                  bucketed ? head.name().bucket() : Partition.NO_BUCKET),
+                  snapshot.bucketOf(head.name())),
               // A log file can bring any value, so the base file's bounds no longer hold.
               slice.logs().isEmpty() ? stats.of(head, rows) : Map.of(),
               new DataFile.Pending(

@@ -1,6 +1,7 @@
 package dev.tarn.hudi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
@@ -13,6 +14,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Another engine's pending write that may change files which Tarn is about to replace. Were both to
@@ -26,8 +29,13 @@ record Rival(Event event, Optional<Location> file) {
 
   private static final Duration POLL = Duration.ofMillis(40);
 
-  /** One that names a file if there is such, and otherwise any. */
-  static Optional<Rival> find(WriteLock lock, List<DataFile> files) throws IOException {
+  /**
+   * One that names a file if there is such, and otherwise any.
+   *
+   * @param warned whether a write began after Tarn had shown that it is about to replace the files
+   */
+  static Optional<Rival> find(WriteLock lock, List<DataFile> files, Predicate<Event> warned)
+      throws IOException {
     Timeline timeline = lock.timeline();
     List<String> tarns = files.isEmpty() ? List.of() : Claim.list(lock.table());
     Optional<Rival> silent = Optional.empty();
@@ -47,16 +55,34 @@ record Rival(Event event, Optional<Location> file) {
       if (rival.file.isPresent()) {
         return Optional.of(rival);
       }
-      // A write names its groups when it goes inflight, and an overwrite only when it completes.
-      boolean unsaid =
-          event.action().equals(Event.REPLACE_COMMIT)
-              ? !plan.contains("CLUSTER")
-              : event.state() == State.REQUESTED && plan.isEmpty();
-      if (unsaid && !rival.isAbandoned(timeline)) {
+      if (!warned.test(event)
+          && !rival.isAbandoned(timeline)
+          && rival.mayChange(lock, plan, files)) {
         silent = Optional.of(rival);
       }
     }
     return silent;
+  }
+
+  /**
+   * A write names the groups that it updates when it goes inflight. Those that it overwrites, and
+   * the small files that it fills up with new rows, it names only when it completes.
+   */
+  private boolean mayChange(WriteLock lock, String plan, List<DataFile> files) throws IOException {
+    TableFolder table = lock.table();
+    if (event.action().equals(Event.REPLACE_COMMIT)) {
+      return !plan.contains("CLUSTER");
+    } else if (event.state() == State.REQUESTED) {
+      return plan.isEmpty();
+    } else if (lock.config().is("hoodie.parquet.small.file.limit", "0") && checksForItself(table)) {
+      return false;
+    }
+    Set<String> partitions =
+        files.stream().map(file -> table.partitionOf(file.location())).collect(toSet());
+    return CommitBody.parse(table.read(lock.timeline().locate(event)).orElse(new byte[0]))
+        .written()
+        .stream()
+        .anyMatch(work -> work.inserts() > 0 && partitions.contains(work.partition()));
   }
 
   /** Flink's writes name no groups on the timeline, but mark each file before they write it. */

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 record Slice(Optional<StoredFile> base, List<StoredFile> logs) {
   /** The file that stands for the slice. */
   StoredFile head() {
-    return base.orElseGet(() -> logs.get(0));
+    return base.isPresent() ? base.get() : logs.get(0);
   }
 
   Stream<StoredFile> files() {

@@ -3,8 +3,10 @@ package dev.tarn.hudi;
 import dev.tarn.core.Location;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** A base or log file, whether or not any version of the table holds it. */
@@ -15,23 +17,23 @@ record StoredFile(String partition, FileName name, long bytes) {
 
   /** The files in a table's partition folders, for a table that keeps no list of them. */
   static List<StoredFile> list(TableFolder table) {
-    List<Storage.Entry> entries = table.storage().walk(table.root());
+    Map<String, List<StoredFile>> byFolder = new HashMap<>();
     Set<String> partitions = new HashSet<>();
-    for (Storage.Entry entry : entries) {
-      String partition = table.partitionOf(entry.location());
-      if (entry.location().name().startsWith(TableFolder.PARTITION_MARK)
-          && !partition.startsWith(TableFolder.META)) {
-        partitions.add(partition);
+    for (Storage.Entry entry : table.storage().walk(table.root())) {
+      String folder = table.partitionOf(entry.location());
+      String name = entry.location().name();
+      if (name.startsWith(TableFolder.PARTITION_MARK)) {
+        partitions.add(folder);
+      } else if (!folder.startsWith(TableFolder.META)) {
+        FileName.parse(name)
+            .ifPresent(
+                file ->
+                    byFolder
+                        .computeIfAbsent(folder, key -> new ArrayList<>())
+                        .add(new StoredFile(folder, file, entry.bytes())));
       }
     }
-    List<StoredFile> files = new ArrayList<>();
-    for (Storage.Entry entry : entries) {
-      String partition = table.partitionOf(entry.location());
-      if (partitions.contains(partition)) {
-        FileName.parse(entry.location().name())
-            .ifPresent(name -> files.add(new StoredFile(partition, name, entry.bytes())));
-      }
-    }
-    return files;
+    byFolder.keySet().retainAll(partitions);
+    return byFolder.values().stream().flatMap(List::stream).toList();
   }
 }

@@ -3,12 +3,12 @@ package dev.tarn.hudi;
 import static dev.tarn.hudi.TestTable.change;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.format.Buckets;
 import dev.tarn.format.Change;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.Limitation;
 import dev.tarn.format.MetaColumn;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
@@ -137,12 +137,19 @@ class BucketTest {
   }
 
   @Test
-  void bucketsThatOnlyFileIdsShowBlockWrites() throws Exception {
+  void bucketsThatOnlyFileIdsShowBlockNewRowsAndStayApart() throws Exception {
     TestTable table = new TestTable(folder, BUCKETED);
     table.append(THIRD, 1);
+    table.append(new Partition(THIRD.entries(), 0), 2);
     table.configure(Map.of(TableConfig.INDEX_TYPE, ""));
+    Snapshot snapshot = table.store.current();
 
-    assertThatThrownBy(() -> table.append(2))
-        .hasMessageContaining("a bucket index whose settings are not stored");
+    assertThat(snapshot.limitations())
+        .containsExactly(
+            new Limitation(
+                "a bucket index whose settings are not stored in the table",
+                Limitation.Blocks.CHANGING_ROWS));
+    assertThat(snapshot.buckets()).isPresent();
+    assertThat(snapshot.files()).extracting(DataFile::partition).hasSize(2).doesNotHaveDuplicates();
   }
 }

@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import org.apache.hudi.avro.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.Option;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,47 @@ class OtherWritersTest {
     Future<CommitOutcome> outcome = waitingOptimize(table);
     timeline(table).publish(write.in(State.INFLIGHT), new byte[0]);
 
+    assertThat(outcome.get()).isInstanceOf(CommitOutcome.Landed.class);
+  }
+
+  @Test
+  void optimizeWaitsForAnInsertThatMayFillItsFile() throws Exception {
+    TestTable table = new TestTable(folder, TestTable.KEYED);
+    table.append(1);
+    HoodieWriteStat inserts = new HoodieWriteStat();
+    inserts.setFileId("");
+    inserts.setPartitionPath("");
+    inserts.setNumInserts(1L);
+    Event write = request(table, Event.COMMIT);
+    timeline(table)
+        .publish(
+            write.in(State.INFLIGHT),
+            Commits.body(TableConfig.read(table.folder), "INSERT", List.of(inserts), Map.of()));
+    byte[] filled = naming(table, table.store.current().files().get(0));
+
+    Future<CommitOutcome> outcome = waitingOptimize(table);
+    Timeline timeline = timeline(table);
+    timeline.publish(write.completedAt(timeline.after(timeline.newestTime())), filled);
+
+    assertThat(outcome.get()).isInstanceOf(CommitOutcome.LostRace.class);
+  }
+
+  @Test
+  void optimizeGetsPastWritesThatLeaveNoGap() throws Exception {
+    TestTable table = new TestTable(folder, TestTable.KEYED);
+    table.append(1);
+    Event write = request(table, Event.COMMIT);
+    Future<CommitOutcome> outcome = waitingOptimize(table);
+    for (int writes = 0; writes < 10_000 && !outcome.isDone(); writes++) {
+      try (WriteLock lock = WriteLock.acquire(table.folder)) {
+        Event next = request(table, Event.COMMIT);
+        lock.timeline().filesOf(write.time()).forEach(table.folder.storage()::delete);
+        write = next;
+      }
+      LockSupport.parkNanos(20_000_000);
+    }
+
+    assertThat(outcome).isDone();
     assertThat(outcome.get()).isInstanceOf(CommitOutcome.Landed.class);
   }
 
