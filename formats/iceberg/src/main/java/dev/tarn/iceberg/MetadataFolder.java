@@ -25,8 +25,8 @@ import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The numbered metadata files of one table. The newest is found by listing, so the version hint is
- * only written, for other engines.
+ * The numbered metadata files of one table. The newest is found by listing, since the version hint
+ * may be stale.
  */
 final class MetadataFolder {
   static final String HINT = "version-hint.text";
@@ -118,11 +118,8 @@ final class MetadataFolder {
     List<Entry> all = entries().toList();
     Optional<Entry> last = all.stream().filter(entry -> entry.number() != NO_NUMBER).max(ORDER);
     List<Entry> rivals = new ArrayList<>(last.stream().toList());
-    for (Entry entry : all) {
-      if (entry.number() == NO_NUMBER || last.filter(other -> isTwin(entry, other)).isPresent()) {
-        rivals.add(entry);
-      }
-    }
+    last.ifPresent(best -> all.stream().filter(entry -> isTwin(entry, best)).forEach(rivals::add));
+    rivals.addAll(hinted(all.stream().filter(entry -> entry.number() == NO_NUMBER).toList()));
     if (rivals.size() <= 1) {
       return rivals.stream().findFirst();
     }
@@ -130,6 +127,18 @@ final class MetadataFolder {
         .map(entry -> Map.entry(entry, MetadataHead.read(storage, entry.location())))
         .max(Map.Entry.comparingByValue(MetadataHead.BY_AGE))
         .map(Map.Entry::getKey);
+  }
+
+  /** In a folder with a hint, a file without a number is a stray unless the hint names it. */
+  private List<Entry> hinted(List<Entry> unnumbered) {
+    if (unnumbered.isEmpty() || !storage.exists(file(HINT))) {
+      return unnumbered;
+    }
+    String hint = new String(StorageIo.read(storage, file(HINT)), UTF_8).strip();
+    Pattern named = Pattern.compile("v?" + Pattern.quote(hint) + "(?:" + ENDING + ")?");
+    return unnumbered.stream()
+        .filter(entry -> named.matcher(entry.location().name()).matches())
+        .toList();
   }
 
   private static boolean isTwin(Entry one, Entry other) {

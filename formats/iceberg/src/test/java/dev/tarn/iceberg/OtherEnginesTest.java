@@ -92,7 +92,7 @@ class OtherEnginesTest {
   }
 
   @Test
-  void metadataFileWithoutANumberCountsOnlyIfItIsTheNewest() throws IOException {
+  void metadataFileWithoutANumberCountsIfItIsTheNewestAndNoHintSaysOtherwise() throws IOException {
     Fixture table = new Fixture(folder, "id int");
     table.append("a");
     Files.copy(
@@ -102,7 +102,11 @@ class OtherEnginesTest {
     Files.move(
         folder.resolve("metadata/v3.metadata.json"),
         folder.resolve("metadata/vfinal.metadata.json"));
+    assertThat(table.files()).hasSize(1);
 
+    Files.writeString(folder.resolve("metadata/version-hint.text"), "final\n");
+    assertThat(table.store.current().version()).contains(newest);
+    Files.delete(folder.resolve("metadata/version-hint.text"));
     assertThat(table.store.current().version()).contains(newest);
     assertUntouchable(table.store, "a catalog");
   }
