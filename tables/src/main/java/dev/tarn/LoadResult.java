@@ -7,11 +7,13 @@ import java.util.Optional;
 /**
  * What a load changed.
  *
+ * @param rows those written or, by a delete, removed
  * @param stale upserted rows that lost to a stored row with a newer event time
  * @param version the table's version afterwards
  */
 public record LoadResult(
     Status status,
+    long rows,
     long inserted,
     long updated,
     long deleted,
@@ -32,11 +34,6 @@ public record LoadResult(
   }
 
   static LoadResult nothing(Status status, Snapshot snapshot) {
-    return new LoadResult(status, 0, 0, 0, 0, 0, 0, 0, snapshot.version());
-  }
-
-  /** The rows written or, in a delete, removed. */
-  public long rows() {
-    return inserted + updated > 0 ? inserted + updated : deleted;
+    return new LoadResult(status, 0, 0, 0, 0, 0, 0, 0, 0, snapshot.version());
   }
 }

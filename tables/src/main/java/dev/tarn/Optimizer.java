@@ -8,6 +8,7 @@ import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Faults;
 import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
 import dev.tarn.engine.query.TableQuery;
 import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
@@ -105,6 +106,13 @@ final class Optimizer {
             .orElse(Filter.Constant.ANY);
     if (plans == 1) {
       snapshot.files().forEach(file -> foundFirst.add(file.location()));
+    }
+    if (options.where.isPresent() && filter.keepsEveryFile()) {
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "--where: "
+              + Explanation.NO_PRUNING
+              + " Or leave --where out, to consider the whole table.");
     }
     List<DataFile> files =
         new Pruner(schema)

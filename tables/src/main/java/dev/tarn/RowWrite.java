@@ -135,7 +135,7 @@ final class RowWrite {
         && options.batchId.isEmpty()
         && (operation != Operation.OVERWRITE || base.files().isEmpty())) {
       return new LoadResult(
-          Status.UNCHANGED, 0, 0, 0, changer.counts().stale(), 0, 0, 0, base.version());
+          Status.UNCHANGED, 0, 0, 0, 0, changer.counts().stale(), 0, 0, 0, base.version());
     }
     return commit(rows, changer, Status.COMMITTED);
   }
@@ -171,6 +171,7 @@ final class RowWrite {
         operation == Operation.OVERWRITE ? FileSizes.rows(change.removed()) : counts.deleted();
     return new LoadResult(
         status,
+        options.mode == LoadOptions.Mode.DELETE ? deleted : counts.inserted() + counts.updated(),
         counts.inserted(),
         counts.updated(),
         deleted,

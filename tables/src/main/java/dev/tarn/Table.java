@@ -7,6 +7,7 @@ import dev.tarn.core.TimelineEntry;
 import dev.tarn.core.Version;
 import dev.tarn.engine.query.TableQuery;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.filter.Filter;
 import dev.tarn.filter.Pruner;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.TableDefinition;
@@ -75,10 +76,12 @@ public final class Table {
         database -> {
           Snapshot snapshot = handle.store().current();
           Schema schema = snapshot.definition().schema();
+          Filter filter = TableQuery.filter(database, schema, where);
+          if (filter.keepsEveryFile()) {
+            tarn.listener().notice("Every file is read: " + Explanation.NO_PRUNING);
+          }
           return Explanation.of(
-              snapshot.files(),
-              new Pruner(schema)
-                  .matching(TableQuery.filter(database, schema, where), snapshot.files()));
+              snapshot.files(), new Pruner(schema).matching(filter, snapshot.files()));
         });
   }
 

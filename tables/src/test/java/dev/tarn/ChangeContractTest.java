@@ -174,4 +174,19 @@ class ChangeContractTest extends Lake {
     assertThat(lines(tarn.table(table.resolve("inner").toString()).query("FROM t")))
         .containsExactly("2");
   }
+
+  @Test
+  void anEmptyOverwriteReportsNoRows() {
+    make(in(Format.DELTA), "SELECT i FROM range(2) r(i)");
+    LoadResult result = load(LoadOptions.Mode.OVERWRITE, parquet("SELECT i FROM range(0) r(i)"));
+    assertThat(List.of(result.rows(), result.deleted())).containsExactly(0L, 2L);
+  }
+
+  @Test
+  void anUpsertNamesTheColumnsThatItEmpties() {
+    make(in(Format.DELTA).key("id"), csv("id,n", "1,5"));
+    tarn.load(
+        path(), csv("id,z", "1,x"), new LoadOptions().mode(LoadOptions.Mode.UPSERT).mergeSchema());
+    assertThat(notices).anyMatch(notice -> notice.matches("Missing from the input.*: n"));
+  }
 }

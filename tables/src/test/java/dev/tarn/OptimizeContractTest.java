@@ -88,6 +88,20 @@ class OptimizeContractTest extends Lake {
     assertThat(ratios).allSatisfy(ratio -> assertThat(ratio).isLessThanOrEqualTo(1.5));
   }
 
+  @Test
+  void aFilterThatSelectsNoFilesIsRefused() {
+    make(in(Format.ICEBERG).partitionKey("id"), "SELECT i AS id FROM range(3) r(i)");
+    assertRefused(
+        ErrorCode.INVALID_USAGE,
+        () -> table().optimize(new OptimizeOptions().rewriteAll().where("id = 1 OR id % 2 = 0")),
+        "cannot rule out any file");
+    assertThat(
+            table()
+                .optimize(new OptimizeOptions().rewriteAll().where("id = 2 AND id % 2 = 0"))
+                .rewrittenFiles())
+        .isOne();
+  }
+
   /** The mean share of rows that the stored statistics leave to read for a value of some row. */
   private double share(String column) {
     Snapshot snapshot = handle().store().current();

@@ -27,6 +27,15 @@ public sealed interface Filter {
   /** Compares a column with a value of the column's own type. */
   record Compare(ColumnPath column, Comparison comparison, Value value) implements Filter {}
 
+  /** Whether no statistics could ever rule out a file. */
+  default boolean keepsEveryFile() {
+    return this instanceof And and
+        ? and.parts().stream().allMatch(Filter::keepsEveryFile)
+        : this instanceof Or or
+            ? or.parts().stream().anyMatch(Filter::keepsEveryFile)
+            : this == Constant.ANY;
+  }
+
   static Filter between(ColumnPath column, Value low, Value high) {
     return new And(
         List.of(

@@ -132,6 +132,12 @@ public final class LayoutRules {
     Optional<Field> field = schema.find(name).or(() -> schema.find(storableName.apply(name)));
     if (name.isEmpty()) {
       faults.add(flag + " has an empty column name. Write names between commas.");
+    } else if (field.isEmpty() && schema.find(name.split(" ", -1)[0]).isPresent()) {
+      faults.add(
+          flag
+              + ": "
+              + Names.quote(name)
+              + " is not a column. Only a sort order takes words after a name: asc or desc, then nulls first or nulls last.");
     } else if (field.isEmpty()) {
       faults.add(flag + ": " + schema.missing(name));
     } else if (!field.get().type().isScalar()) {

@@ -241,6 +241,9 @@ final class Matching {
                 + " "
                 + field.type()
                 + (reading.isRequired(path, field) ? " (must have a value)" : ""));
+      } else {
+        reading.note(
+            "Missing from the input, and so null in the rows that it adds or replaces", path);
       }
     }
     if (target.fit() != Fit.SUBSET || !parent.names().isEmpty()) {

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the single values of one column, and spells them as DuckDB casts them without loss. */
 final class ScalarEncoder {
-  static final String NEXT_STEP = "Fix the value, or load it into a column of another type.";
+  static final String NEXT_STEP =
+      "Fix the value, or load it into a column of another type; --merge-schema widens one only where the format can.";
 
   private final Reading reading;
   private final ColumnPath path;
