@@ -36,6 +36,10 @@ public final class StoreFileSystem extends FileSystem {
 
   // The libraries copy their settings as text, so these can only name the storage.
   private static final Map<Storage, String> IDS = new WeakHashMap<>();
+
+  @SuppressWarnings("ModifiedButNotUsed") // It keeps a storage alive for as long as its settings.
+  private static final Map<Configuration, Storage> OWNERS = new WeakHashMap<>();
+
   private static long lastId;
 
   private URI uri = URI.create("file:///");
@@ -50,6 +54,7 @@ public final class StoreFileSystem extends FileSystem {
       // The cache is shared with whatever else in the process uses Hadoop's own implementations.
       settings.setBoolean("fs." + scheme + ".impl.disable.cache", true);
     }
+    OWNERS.put(settings, storage);
     return settings;
   }
 

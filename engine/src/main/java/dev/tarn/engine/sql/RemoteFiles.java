@@ -127,7 +127,10 @@ final class RemoteFiles implements AutoCloseable {
     }
     makeRoom(copies.stream().filter(copy -> !present.containsKey(copy)).toList(), kept);
     for (Copy copy : copies) {
-      arrivals.add(present.containsKey(copy) ? present.get(copy) : fetch(copy));
+      if (!present.containsKey(copy)) {
+        fetch(copy);
+      }
+      arrivals.add(present.get(copy));
     }
     uses.add(use);
     return use;
@@ -154,13 +157,12 @@ final class RemoteFiles implements AutoCloseable {
     }
   }
 
-  private CompletableFuture<?> fetch(Copy copy) {
+  private void fetch(Copy copy) {
     CompletableFuture<?> arrival =
         transfers.start(
             "reading " + copy.origin(), () -> storage.download(copy.origin(), copy.path()));
     present.put(copy, arrival);
     taken += copy.bytes();
-    return arrival;
   }
 
   /** A message with the files' own addresses in place of their copies'. */
