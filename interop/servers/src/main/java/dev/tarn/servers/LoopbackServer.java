@@ -13,8 +13,8 @@ public final class LoopbackServer implements AutoCloseable {
   /** The S3 server's one bucket. */
   public static final String BUCKET = "lake";
 
-  static final String ACCESS_KEY = "test-access-key";
-  static final String SECRET_KEY = "test-secret-key";
+  public static final String ACCESS_KEY = "test-access-key";
+  public static final String SECRET_KEY = "test-secret-key";
 
   static final String READY = "Listening on port ";
 
