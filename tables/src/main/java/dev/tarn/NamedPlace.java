@@ -2,7 +2,10 @@ package dev.tarn;
 
 import dev.tarn.catalog.Catalog;
 import dev.tarn.catalog.Entry;
+import dev.tarn.catalog.Name;
 import dev.tarn.catalog.PointerSwap;
+import dev.tarn.catalog.TableRef;
+import dev.tarn.catalog.Warehouse;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
 import dev.tarn.core.Location;
@@ -39,12 +42,16 @@ final class NamedPlace implements Place, MetadataPointer {
 
   @Override
   public Optional<Handle> open() {
+    return Optional.of(open(this));
+  }
+
+  Handle open(MetadataPointer pointer) {
     Format format = entry.table().format();
     TableFormat adapter = Formats.adapter(storage, format);
     if (entry.table().metadata().isPresent()) {
-      return Optional.of(new Handle(location(), format, adapter, adapter.open(location(), this)));
+      return new Handle(location(), format, adapter, adapter.open(location(), pointer));
     } else if (adapter.holdsTable(location())) {
-      return Optional.of(new Handle(location(), format, adapter, adapter.open(location())));
+      return new Handle(location(), format, adapter, adapter.open(location()));
     }
     throw new TarnException(
         ErrorCode.TABLE_DAMAGED,
@@ -55,6 +62,36 @@ final class NamedPlace implements Place, MetadataPointer {
             + ", where there is no "
             + format.title()
             + " table. Put it back, or remove the name with 'tarn catalog drop'.");
+  }
+
+  @Override
+  public void requireOwnFolder() {
+    TableRef own = entry.table();
+    Optional<Location> real = Warehouse.real(location());
+    Optional<Entry> other =
+        NamedTables.search(
+            catalog,
+            Name.ROOT,
+            each ->
+                each.revision().id() != entry.revision().id()
+                    && mayClash(own, each.table())
+                    && Warehouse.real(each.table().location()).equals(real));
+    if (other.isPresent()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          this
+              + " shares its folder with "
+              + other.get().name().brief()
+              + ", whose files a vacuum would delete. Drop the name that you do not need, or load one of the two into a new table.");
+    }
+  }
+
+  /** The catalog never chooses a folder twice, and two names for one log are one table. */
+  private static boolean mayClash(TableRef one, TableRef other) {
+    return !(one.managed() && other.managed())
+        && (one.format() != other.format()
+            || one.metadata().isPresent()
+            || other.metadata().isPresent());
   }
 
   @Override
@@ -79,7 +116,7 @@ final class NamedPlace implements Place, MetadataPointer {
     }
   }
 
-  private Entry reload() {
+  Entry reload() {
     Entry now = catalog.load(entry.name());
     if (now.revision().id() != entry.revision().id()
         || !now.table().location().equals(location())
@@ -91,7 +128,7 @@ final class NamedPlace implements Place, MetadataPointer {
     return now;
   }
 
-  private static Optional<Location> file(Entry table) {
+  static Optional<Location> file(Entry table) {
     return table.table().metadata().map(Location::parse);
   }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Finds tables by name, and gives names to new and existing ones. */
@@ -116,7 +117,7 @@ final class NamedTables {
     Optional<Location> metadata =
         newestMetadata(table).filter(file -> !file.name().matches("v\\d+\\..*"));
     if (metadata.isPresent()) {
-      requireUnnamed(Name.ROOT, table.location(), name);
+      requireUnnamed(table.location(), name);
       tarn.listener()
           .notice(
               "This catalog now decides which metadata file of "
@@ -147,7 +148,7 @@ final class NamedTables {
                             + " is a "
                             + table.format().title()
                             + " table. It works by name as it is."));
-    requireUnnamed(Name.ROOT, table.location(), name);
+    requireUnnamed(table.location(), name);
     TableRef adopted =
         new TableRef(
             table.format(), table.location(), table.managed(), Optional.of(metadata.address()));
@@ -179,22 +180,37 @@ final class NamedTables {
   /**
    * Two pointers into one folder would be two histories, each of which vacuums the other's files.
    */
-  private void requireUnnamed(Name below, Location folder, Name except) {
+  private void requireUnnamed(Location folder, Name except) {
+    Optional<Entry> named =
+        search(
+            catalog,
+            Name.ROOT,
+            entry -> entry.table().location().equals(folder) && !entry.name().equals(except));
+    if (named.isPresent()) {
+      throw new TarnException(
+          ErrorCode.TABLE_EXISTS,
+          "the table at "
+              + folder
+              + " is in the catalog already, as "
+              + named.get().name().brief()
+              + ". Use that name, or rename it.");
+    }
+  }
+
+  /** The first table that matches, of those below entries that are in use. */
+  static Optional<Entry> search(Catalog catalog, Name below, Predicate<Entry> wanted) {
     for (Entry entry : catalog.list(below, Page.ALL)) {
-      if (entry.name().level() != Level.TABLE) {
-        if (entry.inUse()) {
-          requireUnnamed(entry.name(), folder, except);
-        }
-      } else if (entry.table().location().equals(folder) && !entry.name().equals(except)) {
-        throw new TarnException(
-            ErrorCode.TABLE_EXISTS,
-            "the table at "
-                + folder
-                + " is in the catalog already, as "
-                + entry.name().brief()
-                + ". Use that name, or rename it.");
+      Optional<Entry> found =
+          entry.name().level() == Level.TABLE
+              ? Optional.of(entry).filter(wanted)
+              : Optional.of(entry)
+                  .filter(Entry::inUse)
+                  .flatMap(parent -> search(catalog, parent.name(), wanted));
+      if (found.isPresent()) {
+        return found;
       }
     }
+    return Optional.empty();
   }
 
   private Location newFolder(Name name) {

@@ -19,6 +19,9 @@ interface Place {
     return adapter.create(location(), definition);
   }
 
+  /** Refuses if another table is known to keep its files in the same folder. */
+  default void requireOwnFolder() {}
+
   /** A table that is known by its folder alone. */
   record Folder(Storage storage, Location location) implements Place {
     @Override

@@ -150,7 +150,7 @@ public final class Table {
 
   /** Lists the files that {@link #vacuum} would delete. */
   public VacuumResult planVacuum(Duration olderThan) {
-    return guarded("listing", () -> new Vacuum(tarn.storage(), handle, olderThan).preview());
+    return guarded("listing", () -> newVacuum(olderThan).preview());
   }
 
   /**
@@ -158,7 +158,12 @@ public final class Table {
    * kept version and no running writer needs.
    */
   public VacuumResult vacuum(Duration olderThan) {
-    return guarded("vacuuming", () -> new Vacuum(tarn.storage(), handle, olderThan).run());
+    return guarded("vacuuming", () -> newVacuum(olderThan).run());
+  }
+
+  private Vacuum newVacuum(Duration olderThan) {
+    place.requireOwnFolder();
+    return new Vacuum(tarn.storage(), handle, olderThan);
   }
 
   private <T> T guarded(String doing, Supplier<T> work) {

@@ -2,6 +2,7 @@ package dev.tarn;
 
 import dev.tarn.catalog.Catalog;
 import dev.tarn.catalog.Content;
+import dev.tarn.catalog.Edit;
 import dev.tarn.catalog.Entry;
 import dev.tarn.catalog.Name;
 import dev.tarn.catalog.sql.SqlCatalog;
@@ -175,6 +176,16 @@ public final class Tarn {
    */
   public TableDefinition definition(Entry entry) {
     return open(new NamedPlace(storage, catalog(), entry).pinned()).definition();
+  }
+
+  /**
+   * Alters a table and edits its entry, both or neither, and returns the entry afterwards. With
+   * edits, it ends in CONFLICT if another writer has edited the entry since it was read.
+   */
+  public Entry alter(Entry table, Alteration alteration, List<Edit> edits) {
+    return guarded(
+        "altering " + table.name().brief(),
+        () -> new NamedAlteration(this, table, edits).run(alteration));
   }
 
   /** The folder of new named tables whose schema and catalog name none. */

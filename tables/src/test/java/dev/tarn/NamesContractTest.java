@@ -3,17 +3,22 @@ package dev.tarn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.catalog.Catalog;
 import dev.tarn.catalog.Content;
 import dev.tarn.catalog.DropMode;
+import dev.tarn.catalog.Edit;
 import dev.tarn.catalog.Entry;
 import dev.tarn.catalog.Level;
 import dev.tarn.catalog.Name;
+import dev.tarn.catalog.TableRef;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
 import dev.tarn.core.Listener;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.schema.Schema;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -142,5 +147,77 @@ class NamesContractTest extends Lake {
     refused(ErrorCode.UNSUPPORTED, () -> load(LoadOptions.Mode.APPEND, csv("id", "2")));
     load(named, Format.ICEBERG, "3");
     assertThat(ids(ORDERS)).containsExactly("1", "3");
+  }
+
+  @Contract
+  void aTableAndItsEntryChangeTogetherOrNotAtAll(Format format) {
+    load(named, format, "1");
+    Catalog catalog = named.catalog();
+    Entry read = catalog.load(NAME);
+    Name wanted = NAME.parent().child("wanted");
+    List<Edit> rename = List.of(new Edit.Rename(wanted));
+    Alteration set = new Alteration().property("a", "b");
+
+    refused(
+        ErrorCode.INVALID_LAYOUT,
+        () -> named.alter(read, new Alteration().addColumn("n int not null"), rename));
+    catalog.create(wanted, read.content());
+    refused(ErrorCode.TABLE_EXISTS, () -> named.alter(read, set, rename));
+    assertThat(catalog.load(NAME)).isEqualTo(read);
+    catalog.drop(wanted, DropMode.RESTRICT, Optional.empty());
+    Entry edited =
+        catalog.alter(NAME, List.of(new Edit.SetComment(Optional.of("c"))), Optional.empty());
+    refused(ErrorCode.CONFLICT, () -> named.alter(read, set, rename));
+    assertThat(named.table(ORDERS).definition().properties()).doesNotContainKey("a");
+
+    Entry after = named.alter(edited, set, rename);
+    assertThat(after).isEqualTo(catalog.load(wanted));
+    assertThat(after.revision().version()).isEqualTo(edited.revision().version() + 1);
+    assertThat(named.definition(after).properties()).containsEntry("a", "b");
+    assertThat(ids("sales.wanted")).containsExactly("1");
+  }
+
+  @Test
+  void anAlterThatHasLandedIsNotFailedByARename() {
+    load(named, Format.ICEBERG, "1");
+    Catalog real = named.catalog();
+    Name moved = NAME.parent().child("moved");
+    Catalog renaming =
+        (Catalog)
+            Proxy.newProxyInstance(
+                Catalog.class.getClassLoader(),
+                new Class<?>[] {Catalog.class},
+                (proxy, method, arguments) -> {
+                  Object result = method.invoke(real, arguments);
+                  if (method.getName().equals("commit")) {
+                    real.alter(NAME, List.of(new Edit.Rename(moved)), Optional.empty());
+                  }
+                  return result;
+                });
+    Entry after =
+        named
+            .withCatalog(renaming)
+            .alter(real.load(NAME), new Alteration().property("a", "b"), List.of());
+    assertThat(named.definition(after).properties()).containsEntry("a", "b");
+    assertThat(real.load(moved).table()).isEqualTo(after.table());
+  }
+
+  @Test
+  void aFolderWithTwoHistoriesIsNotVacuumed() {
+    load(named, Format.ICEBERG, "1");
+    TableRef first = named.catalog().load(NAME).table();
+    Name twin = NAME.parent().child("twin");
+    named
+        .catalog()
+        .create(
+            twin,
+            Content.of(new TableRef(first.format(), first.location(), false, first.metadata())));
+    load(named, Format.ICEBERG, "2");
+
+    refused(ErrorCode.UNSUPPORTED, () -> named.table("sales.twin").vacuum(Duration.ZERO));
+    refused(ErrorCode.UNSUPPORTED, () -> named.table(ORDERS).planVacuum(Duration.ZERO));
+    named.catalog().drop(twin, DropMode.RESTRICT, Optional.empty());
+    named.table(ORDERS).vacuum(Duration.ZERO);
+    assertThat(ids(ORDERS)).containsExactly("1", "2");
   }
 }

@@ -54,6 +54,17 @@ public interface Catalog extends AutoCloseable {
   Entry alter(Name name, List<Edit> edits, Optional<Revision> expected);
 
   /**
+   * As {@link #alter}, around work outside the catalog. The work runs once the edits are checked
+   * and no other writer can overtake them, and they are undone if it throws. Other writers may wait
+   * meanwhile, so it must be short and must not use the catalog.
+   */
+  default Entry alterAround(Name name, List<Edit> edits, Revision expected, Runnable work) {
+    throw new TarnException(
+        ErrorCode.UNSUPPORTED,
+        "this catalog cannot change a table and its entry together. Make two changes of it.");
+  }
+
+  /**
    * Removes a name and leaves all data.
    *
    * @return false when the entry is missing, or was dropped or renamed meanwhile

@@ -1,6 +1,10 @@
 package dev.tarn.catalog;
 
 import dev.tarn.core.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
@@ -39,6 +43,23 @@ public final class Warehouse {
                         .resolve(safe(schema.last())));
     String unique = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits(), 12);
     return parent.resolve(safe(table.last()) + "-" + unique);
+  }
+
+  /** The location with the links of its existing part resolved; empty for a dangling link. */
+  public static Optional<Location> real(Location location) {
+    if (!location.isLocal()) {
+      return Optional.of(location);
+    }
+    Path path = location.toPath();
+    Path existing = path;
+    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS) && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    try {
+      return Optional.of(Location.of(existing.toRealPath().resolve(existing.relativize(path))));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
   }
 
   private static Optional<Location> property(Catalog catalog, Name name, String key) {

@@ -11,6 +11,7 @@ import dev.tarn.catalog.Page;
 import dev.tarn.catalog.Revision;
 import dev.tarn.catalog.Stamp;
 import dev.tarn.catalog.TableRef;
+import dev.tarn.catalog.Warehouse;
 import dev.tarn.core.Format;
 import dev.tarn.core.Location;
 import java.sql.ResultSet;
@@ -185,12 +186,26 @@ record Rows(Sql sql) {
     // The scheme is left out, as one place has several spellings.
     String place = "%" + (folder.authority() + "/" + folder.key()).replaceAll("[!%_]", "!$0");
     return sql.number(
-            "SELECT COUNT(*) FROM tarn_entry WHERE id <> ? AND (location LIKE ? ESCAPE '!' OR location LIKE ? ESCAPE '!' OR metadata_location LIKE ? ESCAPE '!')",
-            owner,
-            place,
-            place + "/%",
-            place + "/%")
-        > 0;
+                "SELECT COUNT(*) FROM tarn_entry WHERE id <> ? AND (location LIKE ? ESCAPE '!' OR location LIKE ? ESCAPE '!' OR metadata_location LIKE ? ESCAPE '!')",
+                owner,
+                place,
+                place + "/%",
+                place + "/%")
+            > 0
+        || (folder.isLocal() && isLinkedInto(folder, owner));
+  }
+
+  /** Only a folder that a user named can be another spelling of one that the catalog chose. */
+  private boolean isLinkedInto(Location folder, long owner) {
+    Location real = Warehouse.real(folder).orElse(folder);
+    return sql
+        .list(
+            "SELECT location FROM tarn_entry WHERE id <> ? AND location IS NOT NULL AND NOT managed",
+            (result, context) -> Location.parse(result.getString(1)),
+            owner)
+        .stream()
+        .flatMap(other -> Warehouse.real(other).stream())
+        .anyMatch(other -> real.equals(other) || real.contains(other));
   }
 
   Row insert(Node parent, Name name, Content content, Stamp stamp) {

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -130,6 +131,22 @@ public final class SqlCatalog implements Catalog {
       return seen.entry();
     }
     return write(writes -> writes.alter(seen, draft));
+  }
+
+  @Override
+  public Entry alterAround(Name name, List<Edit> edits, Revision expected, Runnable work) {
+    Row seen = observe(name, Optional.of(expected));
+    Draft draft = new Draft(seen.entry(), edits);
+    // A transaction is run again after a deadlock; the work must not be.
+    AtomicBoolean due = new AtomicBoolean(true);
+    return write(
+        writes -> {
+          Entry altered = writes.alter(seen, draft);
+          if (due.getAndSet(false)) {
+            work.run();
+          }
+          return altered;
+        });
   }
 
   @Override

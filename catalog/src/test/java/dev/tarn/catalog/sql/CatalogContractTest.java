@@ -16,6 +16,9 @@ import dev.tarn.catalog.TableRef;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
 import dev.tarn.core.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every database must do alike, one caller at a time. */
 class CatalogContractTest extends Fixture {
@@ -320,5 +324,36 @@ class CatalogContractTest extends Fixture {
   void aDatabaseOfANewerTarnIsRefused() throws Exception {
     TestDatabase.execute(url, "INSERT INTO tarn_migration VALUES (999, 0)");
     refused(ErrorCode.UNSUPPORTED, () -> SqlCatalog.open(url, erased::add));
+  }
+
+  @Test
+  void aFolderThatAnotherNameReachesByALinkIsNotPurged(@TempDir Path disk) throws IOException {
+    Path real = Files.createDirectory(disk.resolve("real"));
+    Location link = Location.of(Files.createSymbolicLink(disk.resolve("link"), real));
+    Name made = SCHEMA.child("made");
+    Name alias = SCHEMA.child("alias");
+    catalog.create(
+        made, Content.of(new TableRef(Format.DELTA, Location.of(real), true, Optional.empty())));
+    catalog.create(alias, Content.of(new TableRef(Format.DELTA, link, false, Optional.empty())));
+    refused(ErrorCode.UNSUPPORTED, () -> catalog.purge(made, ANY));
+    catalog.drop(alias, RESTRICT, ANY);
+    assertThat(catalog.purge(made, ANY)).isTrue();
+    assertThat(erased).containsExactly(Location.of(real));
+  }
+
+  @Test
+  void editsAroundWorkThatFailsAreUndone() {
+    Entry read = catalog.load(TABLE);
+    List<Edit> rename = List.of(new Edit.Rename(SCHEMA.child("u")));
+    Runnable failing =
+        () -> {
+          throw Refusals.invalid("no");
+        };
+    refused(
+        ErrorCode.INVALID_USAGE,
+        () -> catalog.alterAround(TABLE, rename, read.revision(), failing));
+    assertThat(catalog.list(SCHEMA, Page.ALL)).containsExactly(read);
+    set(rival, TABLE, "first");
+    refused(ErrorCode.CONFLICT, () -> catalog.alterAround(TABLE, rename, read.revision(), failing));
   }
 }

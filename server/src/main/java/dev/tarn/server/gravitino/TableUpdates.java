@@ -60,11 +60,6 @@ final class TableUpdates {
     return all;
   }
 
-  /** The table's name afterwards. */
-  Name name() {
-    return name;
-  }
-
   private Alteration table() {
     altersTable = true;
     return alteration;

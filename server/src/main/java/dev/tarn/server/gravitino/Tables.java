@@ -41,8 +41,6 @@ final class Tables {
   private static final String EXTERNAL = "external";
   static final Set<String> RESERVED = Set.of(FORMAT, LOCATION, EXTERNAL);
 
-  private static final int MAX_ATTEMPTS = 20;
-
   private final Tarn tarn;
   private final Catalog catalog;
   private final Warehouses warehouses;
@@ -96,10 +94,6 @@ final class Tables {
     return reply(request, catalog.load(request.name()));
   }
 
-  /**
-   * The table and its entry cannot share a transaction. So all that can be checked is checked
-   * first, then the table commits, and then the entry.
-   */
   ObjectNode alter(Request request) {
     List<Members> asked = Entries.updates(request.body());
     Entry entry = catalog.load(request.name());
@@ -111,13 +105,11 @@ final class Tables {
     if (updates.alteration().isEmpty()) {
       return reply(request, catalog.alter(entry.name(), edits, Optional.of(entry.revision())));
     }
-    if (!updates.name().equals(entry.name())) {
-      catalog.load(updates.name().parent());
-      requireFree(updates.name());
-    }
     Alteration alteration = updates.alteration().get();
-    tarn.table(entry).alter(expected.isPresent() ? alteration.expecting(definition) : alteration);
-    return reply(request, followTable(entry, edits, expected.isPresent()));
+    return reply(
+        request,
+        tarn.alter(
+            entry, expected.isPresent() ? alteration.expecting(definition) : alteration, edits));
   }
 
   ObjectNode drop(Request request) {
@@ -136,42 +128,6 @@ final class Tables {
             purges
                 ? warehouses.purge(catalog, name, revision)
                 : catalog.drop(name, DropMode.RESTRICT, revision));
-  }
-
-  /** Edits the entry of a table that has just been altered, and so advances its version. */
-  private Entry followTable(Entry read, List<Edit> edits, boolean conditional) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        Entry now = catalog.load(read.name());
-        boolean untouched =
-            now.comment().equals(read.comment()) && now.properties().equals(read.properties());
-        if (now.revision().id() != read.revision().id()
-            || (conditional && !untouched && !edits.isEmpty())) {
-          throw new TarnException(
-              ErrorCode.TABLE_NOT_FOUND,
-              "another writer changed those first. Load the table again.");
-        }
-        // The commit of a table with a pointer has advanced it already.
-        boolean done = edits.isEmpty() && !now.revision().equals(read.revision());
-        return done ? now : catalog.alter(read.name(), edits, Optional.of(now.revision()));
-      } catch (TarnException e) {
-        if (e.code() != ErrorCode.CONFLICT || attempt == MAX_ATTEMPTS) {
-          if (edits.isEmpty() && e.code().ending() != ErrorCode.Ending.FAILED) {
-            // All that was asked for is done, and another writer has advanced the version.
-            return read;
-          }
-          throw halfDone(e);
-        }
-      }
-    }
-  }
-
-  private static TarnException halfDone(TarnException cause) {
-    return new TarnException(
-        ErrorCode.COMMIT_UNKNOWN,
-        "the table's columns and properties were changed, but not its name or comments: "
-            + cause.getMessage(),
-        cause);
   }
 
   private static void requireCurrent(Tag expected, Entry entry, TableDefinition definition) {

@@ -8,10 +8,6 @@ import dev.tarn.catalog.Warehouse;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import io.javalin.http.ForbiddenResponse;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,13 +50,13 @@ public final class Warehouses {
 
   /** Whether a location lies strictly below a warehouse, links resolved. */
   public boolean contains(Location location) {
-    return real(location)
+    return Warehouse.real(location)
         .filter(real -> realRoots().anyMatch(root -> root.contains(real)))
         .isPresent();
   }
 
   private Stream<Location> realRoots() {
-    return roots.stream().flatMap(root -> real(root).stream());
+    return roots.stream().flatMap(root -> Warehouse.real(root).stream());
   }
 
   /** Purges a table, unless its folder is outside the warehouses or a link now leads it out. */
@@ -115,23 +111,6 @@ public final class Warehouses {
     try {
       return Optional.of(Location.parse(text)).filter(this::contains);
     } catch (TarnException e) {
-      return Optional.empty();
-    }
-  }
-
-  /** The location with the links of its existing part resolved; empty for a dangling link. */
-  private static Optional<Location> real(Location location) {
-    if (!location.isLocal()) {
-      return Optional.of(location);
-    }
-    Path path = location.toPath();
-    Path existing = path;
-    while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS) && existing.getParent() != null) {
-      existing = existing.getParent();
-    }
-    try {
-      return Optional.of(Location.of(existing.toRealPath().resolve(existing.relativize(path))));
-    } catch (IOException e) {
       return Optional.empty();
     }
   }

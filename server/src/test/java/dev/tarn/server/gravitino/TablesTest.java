@@ -306,4 +306,14 @@ class TablesTest extends ApiFixture {
     assertThat(opened().definition().properties())
         .containsEntry("winner", "" + statuses.indexOf(200));
   }
+
+  @ParameterizedTest
+  @EnumSource(Format.class)
+  void aRequestWhoseEntryPartIsRefusedLeavesTheTableAlone(Format format) {
+    create(format);
+    Reply before = server.get(table());
+    String comment = "{'@type':'updateComment','newComment':'" + "x".repeat(70_000) + "'}";
+    fails(INVALID, "PUT", table(), updates(set("half", "done"), comment));
+    assertThat(server.get(table()).json()).isEqualTo(before.json());
+  }
 }
