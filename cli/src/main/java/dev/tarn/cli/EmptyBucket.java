@@ -16,7 +16,8 @@ final class EmptyBucket {
   /** Points this process's S3 client at a server on loopback that takes writes and keeps none. */
   static void serve() throws IOException {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
     server.createContext("/", EmptyBucket::answer);
     server.start();
     System.setProperty("aws.endpointUrlS3", "http://127.0.0.1:" + server.getAddress().getPort());
