@@ -95,6 +95,12 @@ record CommitBody(
     return Set.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX").contains(operation);
   }
 
+  boolean isAnotherEngines() {
+    return written.stream()
+        .flatMap(file -> FileName.parse(file.name()).stream())
+        .anyMatch(name -> !name.isTarns());
+  }
+
   boolean isClustering() {
     return operation.equals("CLUSTER");
   }

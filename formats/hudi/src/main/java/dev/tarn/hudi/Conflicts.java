@@ -73,10 +73,7 @@ final class Conflicts {
     for (Event commit : snapshot.cut().commits()) {
       if (commit.action().equals(Event.REPLACE_COMMIT)) {
         CommitBody body = CommitBody.parse(snapshot.cut().timeline().body(commit));
-        if (body.isClustering()
-            && body.written().stream()
-                .flatMap(file -> FileName.parse(file.name()).stream())
-                .anyMatch(name -> !name.isTarns())) {
+        if (body.isClustering() && body.isAnotherEngines()) {
           return true;
         }
       }

@@ -141,7 +141,7 @@ final class Landing {
   private boolean stillStands() throws IOException {
     Timeline present = lock.refresh();
     boolean undisturbed =
-        operation == Operation.OPTIMIZE || operation == Operation.APPEND
+        (operation == Operation.OPTIMIZE || operation == Operation.APPEND)
             ? !Conflicts.touchedSince(base.cut(), present, removed)
             : base.cut().isNewestOf(present);
     return undisturbed && lock.inflight(claim).isPresent() && rival(event -> true).isEmpty();

@@ -1,5 +1,6 @@
 package dev.tarn.hudi;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Properties;
@@ -29,6 +30,7 @@ final class Upkeep {
       if (suits(lock.config())
           && isDue(lock)
           && !lock.anotherEngineIsWriting()
+          && !othersWroteLately(lock)
           && clockAgrees(lock)) {
         Services.run(lock.table(), lock.config());
       }
@@ -56,6 +58,20 @@ final class Upkeep {
     return commits.size() >= EVERY
         && commits.subList(commits.size() - EVERY, commits.size()).stream()
             .allMatch(commit -> commit.action().equals(Event.DELTA_COMMIT));
+  }
+
+  /**
+   * Such a writer does this itself, and without a shared lock the two would get in each other's
+   * way.
+   */
+  private static boolean othersWroteLately(WriteLock lock) throws IOException {
+    List<Event> commits = lock.timeline().commits();
+    for (Event commit : commits.subList(Math.max(0, commits.size() - EVERY), commits.size())) {
+      if (CommitBody.parse(lock.timeline().body(commit)).isAnotherEngines()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The library has one time zone for the whole process, and does not check its times' order. */
