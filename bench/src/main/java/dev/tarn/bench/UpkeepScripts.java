@@ -35,7 +35,8 @@ final class UpkeepScripts {
               "SELECT count(*), sum(record_count), sum(file_size_in_bytes) FROM %s.files;\n"
                   .formatted(table);
           case DELTA -> "DESCRIBE DETAIL %s;\n".formatted(table);
-          case HUDI -> "SELECT count(*), sum(Base_File_Size) FROM hudi_filesystem_view('t');\n";
+          case HUDI ->
+              "SELECT count(*), sum(Base_File_Size) FROM hudi_filesystem_view('t', '*');\n";
         };
   }
 
