@@ -51,6 +51,15 @@ final class ReadFlags {
   }
 
   @Option(
+      names = "--quote",
+      paramLabel = "KIND",
+      description =
+          "double or none: whether quotes enclose values or are text. Default: double, unless a TSV file leaves it in doubt.")
+  void quote(String name) {
+    options = options.withQuote(choice("--quote", ReadOptions.Quote.values(), name));
+  }
+
+  @Option(
       names = "--encoding",
       paramLabel = "NAME",
       description = "The encoding of text input, such as windows-1252 or utf-16. Default: utf-8.")

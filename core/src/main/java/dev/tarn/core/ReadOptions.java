@@ -22,6 +22,7 @@ import java.util.OptionalInt;
  * @param trims whether unquoted text always loses the spaces around it, rather than only in a file
  *     that pads its names or numbers too
  * @param types columns whose type is given rather than inferred
+ * @param quote empty for double quotes, unless a tab-separated file leaves that in doubt
  */
 public record ReadOptions(
     Optional<FileFormat> format,
@@ -33,7 +34,8 @@ public record ReadOptions(
     boolean hasHeader,
     OptionalInt skipLines,
     boolean trims,
-    Schema types) {
+    Schema types,
+    Optional<Quote> quote) {
   public static final ReadOptions DEFAULTS =
       new ReadOptions(
           Optional.empty(),
@@ -45,7 +47,8 @@ public record ReadOptions(
           true,
           OptionalInt.empty(),
           false,
-          new Schema(List.of()));
+          new Schema(List.of()),
+          Optional.empty());
 
   /** The kinds of file that can be loaded. */
   public enum FileFormat {
@@ -65,6 +68,12 @@ public record ReadOptions(
   public enum DecimalMark {
     POINT,
     COMMA
+  }
+
+  /** Whether double quotes enclose values, or are text like any other character. */
+  public enum Quote {
+    DOUBLE,
+    NONE
   }
 
   public ReadOptions {
@@ -92,7 +101,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withDelimiter(char other) {
@@ -106,7 +116,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withEncoding(Charset other) {
@@ -120,7 +131,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withDateOrder(DateOrder other) {
@@ -134,7 +146,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withDecimalMark(DecimalMark other) {
@@ -148,7 +161,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withNullMarkers(List<String> other) {
@@ -162,7 +176,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   /** The first line holds values: of the table's columns in order, or of column1, column2, .... */
@@ -177,7 +192,8 @@ public record ReadOptions(
         false,
         skipLines,
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withSkipLines(int lines) {
@@ -191,7 +207,8 @@ public record ReadOptions(
         hasHeader,
         OptionalInt.of(lines),
         trims,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withTrimming() {
@@ -205,7 +222,8 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         true,
-        types);
+        types,
+        quote);
   }
 
   public ReadOptions withTypes(Schema other) {
@@ -219,6 +237,22 @@ public record ReadOptions(
         hasHeader,
         skipLines,
         trims,
-        other);
+        other,
+        quote);
+  }
+
+  public ReadOptions withQuote(Quote other) {
+    return new ReadOptions(
+        format,
+        delimiter,
+        encoding,
+        dateOrder,
+        decimalMark,
+        nullMarkers,
+        hasHeader,
+        skipLines,
+        trims,
+        types,
+        Optional.of(other));
   }
 }

@@ -135,7 +135,7 @@ final class CsvFile extends TextFile {
     while (skipped < skippedLines && skipLine(text)) {
       skipped++;
     }
-    CsvRecords.read(file.name(), text, skipped, delimiter, consumer);
+    CsvRecords.read(file.name(), text, skipped, delimiter, reading.hasQuotes(), consumer);
   }
 
   // Unlike readLine, this holds nothing in memory, however long the line is.
@@ -220,10 +220,15 @@ final class CsvFile extends TextFile {
   void parse(BufferedReader text, Rows rows) throws IOException {
     List<String> columns = columns().orElseThrow();
     List<Node> folders = file.foldersBeyond(names()).values();
+    QuoteCheck quotes = new QuoteCheck();
+    long[] emptyRows = {0};
     records(
         text,
         delimiter(),
         written -> {
+          if (reading.doubtsQuotes(delimiter())) {
+            quotes.accept(written, at(written.number()));
+          }
           Line line =
               padded || (written.cells().size() == 1 && header.size() > 1)
                   ? written.trimmed()
@@ -234,7 +239,7 @@ final class CsvFile extends TextFile {
               && (line.quoted().isEmpty() || (quotesEverything && header.size() > 1))) {
             // Only these could be meant as a row of missing values.
             if (line.cells().size() > 1 || header.size() == 1) {
-              reading.note("skipped rows without any value", file.name());
+              emptyRows[0]++;
             }
             return true;
           }
@@ -242,6 +247,9 @@ final class CsvFile extends TextFile {
           values.addAll(folders);
           return rows.accept(new Node.Fields(columns, values), at(line.number()));
         });
+    if (emptyRows[0] > 0) {
+      reading.note("skipped rows without any value", emptyRows[0] + " in " + file.name());
+    }
   }
 
   private List<Node> values(Line line) {

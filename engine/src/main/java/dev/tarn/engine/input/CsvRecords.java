@@ -41,6 +41,9 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
     }
   }
 
+  /** The parser needs some quote, and no decoded value starts with the second half of a pair. */
+  private static final char NO_QUOTE = Character.MIN_LOW_SURROGATE;
+
   private final String file;
   private final long linesBefore;
   private List<String> cells = new ArrayList<>();
@@ -55,16 +58,22 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
 
   /** Hands over each record, blank ones too, for as long as the consumer returns true. */
   static void read(
-      String file, Reader text, long linesBefore, char delimiter, Predicate<Line> consumer) {
+      String file,
+      Reader text,
+      long linesBefore,
+      char delimiter,
+      boolean quotes,
+      Predicate<Line> consumer) {
     CsvRecords records = new CsvRecords(file, linesBefore);
     Iterator<Line> lines =
         CsvReader.builder()
             .fieldSeparator(delimiter)
+            .quoteCharacter(quotes ? '"' : NO_QUOTE)
             .skipEmptyLines(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .allowUnclosedQuote(false)
-            .trimWhitespacesAroundQuotes(delimiter != ' ')
+            .trimWhitespacesAroundQuotes(quotes && delimiter != ' ')
             .maxBufferSize(TextFile.MAX_ROW_LENGTH)
             .build(records, text)
             .iterator();
@@ -85,10 +94,10 @@ final class CsvRecords extends CsvCallbackHandler<CsvRecords.Line> {
           .place()
           .invalid(
               reason.contains("Unclosed")
-                  ? "a quote is never closed, so the file may be truncated. Close it, or export the file again."
+                  ? "a quote is never closed, so the file may be truncated. Close it, export the file again, or give --quote none if quotes are text."
                   : "text follows the closing quote of value "
                       + (records.cells.size() + 1)
-                      + ". Write a quote inside a quoted value as \"\", or check --delimiter.");
+                      + ". Write a quote inside a quoted value as \"\", check --delimiter, or give --quote none if quotes are text.");
     }
   }
 

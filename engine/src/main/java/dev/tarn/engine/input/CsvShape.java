@@ -18,20 +18,26 @@ final class CsvShape {
 
   private final byte delimiter;
   private final int width;
+  private final boolean hasQuotes;
+  private final boolean doubtsQuotes;
+  private boolean quotedDelimiter;
+  private boolean quotedLineEnd;
   private long records;
   private int delimiters;
   private boolean filled;
   private boolean inQuotes;
   private byte previous = '\n';
 
-  private CsvShape(char delimiter, int width) {
+  private CsvShape(Reading reading, char delimiter, int width) {
+    this.hasQuotes = reading.hasQuotes();
+    this.doubtsQuotes = reading.doubtsQuotes(delimiter);
     this.delimiter = (byte) delimiter;
     this.width = width;
   }
 
   /** Counts the records, with the header; empty unless each has this width and holds a value. */
-  static OptionalLong countRecords(Path file, char delimiter, int width) {
-    CsvShape shape = new CsvShape(delimiter, width);
+  static OptionalLong countRecords(Reading reading, Path file, char delimiter, int width) {
+    CsvShape shape = new CsvShape(reading, delimiter, width);
     byte[] bytes = new byte[BUFFER];
     try (InputStream content = Files.newInputStream(file)) {
       int end = content.readNBytes(bytes, 0, BUFFER);
@@ -55,13 +61,15 @@ final class CsvShape {
     int i = start;
     while (i < end) {
       byte b = bytes[i++];
-      if (b == '"') {
+      if (b == '"' && hasQuotes) {
         if (!inQuotes && previous != delimiter && previous != '\n' && previous != '"') {
           return false;
         }
         inQuotes = !inQuotes;
       } else if (inQuotes) {
         filled = true;
+        quotedDelimiter |= b == delimiter;
+        quotedLineEnd |= b == '\n' || b == '\r';
       } else if (previous == '\r' && b != '\n') {
         return false;
       } else if (b == delimiter) {
@@ -70,7 +78,7 @@ final class CsvShape {
         if (!endRecord()) {
           return false;
         }
-      } else if (previous == '"') {
+      } else if (previous == '"' && hasQuotes) {
         return false;
       } else {
         filled = true;
@@ -89,6 +97,10 @@ final class CsvShape {
     records += blank ? 0 : 1;
     delimiters = 0;
     filled = false;
-    return regular;
+    // The general reader decides whether such a record may be several rows.
+    boolean doubtful = doubtsQuotes && quotedDelimiter && quotedLineEnd;
+    quotedDelimiter = false;
+    quotedLineEnd = false;
+    return regular && !doubtful;
   }
 }

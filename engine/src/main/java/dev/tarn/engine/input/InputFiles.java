@@ -20,7 +20,9 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +45,8 @@ final class InputFiles {
   private final ReadOptions options;
   private final List<InputFile> found = new ArrayList<>();
   private final List<Chosen> chosen = new ArrayList<>();
+  private final Set<String> taken = new HashSet<>();
+  private final Set<String> repeated = new LinkedHashSet<>();
   private Function<Path, String> names = Path::toString;
 
   /** A file of the input that is being resolved. */
@@ -69,6 +73,14 @@ final class InputFiles {
         }
       }
     }
+    if (!repeated.isEmpty()) {
+      database
+          .listener()
+          .notice(
+              "loaded once what several inputs match: "
+                  + repeated.iterator().next()
+                  + (repeated.size() > 1 ? " and " + (repeated.size() - 1) + " more" : ""));
+    }
     return found;
   }
 
@@ -79,14 +91,34 @@ final class InputFiles {
       names = Path::toString;
       Path path = text.startsWith("file:/") ? location.toPath() : Path.of(text);
       choose(text, path.isAbsolute() ? path.getRoot() : Path.of(""), path);
+      dropRepeated(true);
     } else {
       Mirror mirror = new Mirror(database, location);
       names = mirror::nameOf;
       choose(text, mirror.folder(), Path.of(location.key()));
+      dropRepeated(false);
       mirror.fetch(chosen.stream().map(Chosen::path).toList());
     }
     chosen.forEach(
         file -> found.add(identify(names.apply(file.path()), file.path(), file.folders())));
+  }
+
+  /** Leaves out the files that an earlier input gave. */
+  private void dropRepeated(boolean local) throws IOException {
+    List<String> identities = new ArrayList<>();
+    for (Iterator<Chosen> files = chosen.iterator(); files.hasNext(); ) {
+      Path path = files.next().path();
+      String identity =
+          local
+              ? path.toAbsolutePath().resolveSibling(".").toRealPath() + "/" + path.getFileName()
+              : names.apply(path);
+      if (taken.contains(identity)) {
+        repeated.add(names.apply(path));
+        files.remove();
+      }
+      identities.add(identity);
+    }
+    taken.addAll(identities);
   }
 
   private void choose(String text, Path base, Path given) throws IOException {

@@ -128,7 +128,7 @@ final class PlainCsv {
     for (Batch batch : batches) {
       for (Path path : batch.paths()) {
         OptionalLong records =
-            CsvShape.countRecords(path, batch.first().delimiter(), batch.names().size());
+            CsvShape.countRecords(reading, path, batch.first().delimiter(), batch.names().size());
         if (records.isEmpty()) {
           return records;
         }
@@ -203,7 +203,9 @@ final class PlainCsv {
             + batch.paths().stream()
                 .map(path -> Sql.file(path.toAbsolutePath().toString()))
                 .collect(joining(", "))
-            + "], auto_detect = false, hive_partitioning = false, compression = 'none', quote = '\"', escape = '\"', strict_mode = true, delim = "
+            + "], auto_detect = false, hive_partitioning = false, compression = 'none', "
+            + (reading.hasQuotes() ? "quote = '\"', escape = '\"'" : "quote = '', escape = ''")
+            + ", strict_mode = true, delim = "
             + Sql.text(String.valueOf(batch.first().delimiter()))
             + ", buffer_size = "
             + BUFFER_BYTES

@@ -46,6 +46,16 @@ final class Reading {
     return options;
   }
 
+  /** Whether double quotes enclose CSV values. */
+  boolean hasQuotes() {
+    return !options.quote().equals(Optional.of(ReadOptions.Quote.NONE));
+  }
+
+  /** Whether a file must show that its quotes are no text: much TSV is written without quoting. */
+  boolean doubtsQuotes(char delimiter) {
+    return delimiter == '\t' && options.quote().isEmpty();
+  }
+
   Target target() {
     return target;
   }

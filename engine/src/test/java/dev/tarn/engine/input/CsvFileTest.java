@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.core.ErrorCode;
+import dev.tarn.core.ReadOptions;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -121,5 +122,22 @@ class CsvFileTest extends InputFixture {
     String value = "é\t".repeat(1_500_000) + ".";
     assertThat(show(csv(NEW_TABLE, "a,b\n1,\"" + value + "\"\n")).get(1).equals("1|" + value))
         .isTrue();
+  }
+
+  @Test
+  void tabSeparatedQuotesThatMayBeTextNeedAFlag() {
+    String text = "id\tt\n1\t\"hello\n2\t🐀\n3\tworld\"\n4\t5\" pipe\n";
+    assertInvalid(() -> csv(NEW_TABLE, text), "line 2", "--quote none");
+    assertInvalid(() -> csv(NEW_TABLE, "id\tt\n1\t\"a\"\n2\t5\" pipe\n"), "line 3", "--quote");
+    options = options.withQuote(ReadOptions.Quote.NONE);
+    assertThat(show(csv(NEW_TABLE, text))).endsWith("1|\"hello", "2|🐀", "3|world\"", "4|5\" pipe");
+    options = options.withQuote(ReadOptions.Quote.DOUBLE);
+    assertThat(show(csv(NEW_TABLE, text))).endsWith("1|hello\n2\t🐀\n3\tworld", "4|5\" pipe");
+  }
+
+  @Test
+  void skippedEmptyRowsAreCounted() {
+    csv(NEW_TABLE, "a,b\n1,2\n,\n,\n3,4\n");
+    assertThat(NOTICES).singleElement().asString().contains("without any value: 2 in ");
   }
 }

@@ -8,6 +8,7 @@ import dev.tarn.core.Input;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -104,5 +105,13 @@ class InputFilesTest extends InputFixture {
           "cut.gz",
           "truncated");
     }
+  }
+
+  @Test
+  void aFileThatSeveralInputsMatchIsLoadedOnce() {
+    Path file = write("a.csv", "n\n1\n");
+    assertThat(show(stage(NEW_TABLE, folder, file, folder.resolve("./*.csv"))))
+        .containsExactly("n bigint", "1");
+    assertThat(NOTICES).singleElement().asString().contains("loaded once", "a.csv");
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.core.Input;
+import dev.tarn.core.ReadOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -125,5 +126,15 @@ class PlainCsvTest extends InputFixture {
     Target target = table("a tinyint not null, b decimal(10,2), c float, d string");
     assertThat(fast(target, write("good.csv", text))).isPresent();
     assertInvalid(() -> csv(target, text + row + "\n"), "line 3002");
+  }
+
+  @Test
+  void lateQuotesThatMayBeTextNeedAFlag() {
+    Path file = write("in.tsv", "n\tt\n" + "1\tx\n".repeat(3000) + "2\t\"a\n3\tb\"\n");
+    assertThat(fast(NEW_TABLE, file)).isEmpty();
+    options = options.withQuote(ReadOptions.Quote.NONE);
+    assertThat(show(fast(NEW_TABLE, file).orElseThrow())).endsWith("2|\"a", "3|b\"");
+    options = options.withQuote(ReadOptions.Quote.DOUBLE);
+    assertThat(show(fast(NEW_TABLE, file).orElseThrow())).endsWith("2|a\n3\tb");
   }
 }
