@@ -137,10 +137,30 @@ public final class Rows implements AutoCloseable {
     Path file = database.newScratchPath(suffix);
     return run(
         () -> {
+          String select = options.startsWith("FORMAT csv") ? nestedAsJson() : "*";
           database.execute(
-              "COPY (" + subquery() + ") TO " + Sql.text(file.toString()) + " (" + options + ")");
+              "COPY (SELECT "
+                  + select
+                  + " "
+                  + subquery()
+                  + ") TO "
+                  + Sql.text(file.toString())
+                  + " ("
+                  + options
+                  + ")");
           return file;
         });
+  }
+
+  /** A select list that spells structs, lists and maps the way that a load reads them. */
+  private String nestedAsJson() {
+    List<String> values = new ArrayList<>();
+    for (Column column : columns()) {
+      String value = "#" + (values.size() + 1);
+      boolean nested = column.type().matches("(?s)(STRUCT|MAP)\\(.*|.*]");
+      values.add((nested ? "to_json(" + value + ")" : value) + " AS " + Sql.name(column.name()));
+    }
+    return String.join(", ", values);
   }
 
   /** The query as a text argument, so that a comment or semicolon at its end does no harm. */

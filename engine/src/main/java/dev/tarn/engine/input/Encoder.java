@@ -70,11 +70,6 @@ final class Encoder {
   /** The SQL for a value of one of this row's columns. */
   String literal(Field column, Node value, Place place) {
     String text = requireNonNull(byKey.get(Names.fold(column.name()))).scalar(value, place);
-    if (text != null
-        && (column.type() == DataType.Primitive.BINARY
-            || column.type() instanceof DataType.Fixed)) {
-      return "encode(" + Sql.text(text) + ")";
-    }
     return Sql.cast(text == null ? "NULL" : Sql.text(text), column.type());
   }
 

@@ -1,6 +1,5 @@
 package dev.tarn.engine.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.DateOrder;
@@ -53,14 +52,16 @@ final class ScalarEncoder {
   @Nullable String encode(Node node, Place place) {
     if (node instanceof Node.Missing) {
       return null;
-    } else if (type == Primitive.STRING || type == Primitive.BINARY) {
+    } else if (type == Primitive.BINARY) {
+      return BinaryText.spell(BinaryText.parse(JsonText.toText(node)));
+    } else if (type == Primitive.STRING) {
       return JsonText.toText(node);
     } else if (type instanceof DataType.Fixed fixed) {
-      String bytes = JsonText.toText(node);
-      if (bytes.getBytes(UTF_8).length != fixed.length()) {
-        throw misfit(place, bytes, "has another length");
+      byte[] bytes = BinaryText.parse(JsonText.toText(node));
+      if (bytes.length != fixed.length()) {
+        throw misfit(place, JsonText.toText(node), "has another length");
       }
-      return bytes;
+      return BinaryText.spell(bytes);
     }
     if (!(node instanceof Node.Scalar value)) {
       throw misfit(place, JsonText.toText(node), "is not a single value");

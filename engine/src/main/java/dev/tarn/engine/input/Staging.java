@@ -137,13 +137,23 @@ final class Staging implements AutoCloseable {
   private void convert(Batch full) {
     String columns =
         IntStream.range(0, schema.fields().size())
-            .mapToObj(i -> column(i) + ": " + Sql.text(Sql.type(schema.fields().get(i).type())))
+            .mapToObj(
+                i ->
+                    column(i)
+                        + ": "
+                        + Sql.text(Sql.type(BinaryText.asText(schema.fields().get(i).type()))))
+            .collect(joining(", "));
+    String casts =
+        IntStream.range(0, schema.fields().size())
+            .mapToObj(i -> Sql.cast(column(i), schema.fields().get(i).type()) + " AS " + column(i))
             .collect(joining(", "));
     Path file = database.newScratchPath(".parquet");
     database.execute(
         copy(
             database.resources(),
-            "FROM read_json("
+            "SELECT "
+                + casts
+                + " FROM read_json("
                 + Sql.file(full.path.toString())
                 + ", format = 'newline_delimited', records = true, hive_partitioning = false, maximum_object_size = "
                 + (full.longestRow + 1)
