@@ -62,7 +62,7 @@ public record Health(
       overlap.add(new Overlap(column, now, after));
     }
     return new Health(
-        partitions.size(),
+        (int) files.stream().map(file -> file.partition().entries()).distinct().count(),
         partitions.stream().mapToInt(partition -> sizes.mergeable(partition).size()).sum(),
         partitions.stream()
             .filter(partition -> RewritePlanner.hasOldLayout(snapshot, partition.get(0)))

@@ -82,6 +82,12 @@ final class RewritePlanner {
   }
 
   List<Group> everything(List<DataFile> files) {
+    // Apart, files of two layouts would each leave a file in a partition, for another round to
+    // merge.
+    if (files.stream().anyMatch(file -> hasOldLayout(snapshot, file))
+        && chunks(files).size() == 1) {
+      return List.of(new Group(files, Optional.empty(), true));
+    }
     return groups(files, partitions -> partitions);
   }
 

@@ -102,6 +102,17 @@ class OptimizeContractTest extends Lake {
         .isOne();
   }
 
+  @Test
+  void filesOfTwoLayoutsAreRewrittenOnce() {
+    make(in(Format.ICEBERG).partitionKey("p"), "SELECT i, i % 2 AS p FROM range(2) r(i)");
+    table().alter(new Alteration().dropPartition("p"));
+    append("SELECT i, i % 2 AS p FROM range(2, 4) r(i)");
+    OptimizeResult result = rewriteAll();
+    assertThat(List.of(result.rewrittenFiles(), result.addedFiles(), result.commits()))
+        .containsExactly(3, 1, 1);
+    assertRows("SELECT i, i % 2 AS p FROM range(4) r(i)");
+  }
+
   /** The mean share of rows that the stored statistics leave to read for a value of some row. */
   private double share(String column) {
     Snapshot snapshot = handle().store().current();

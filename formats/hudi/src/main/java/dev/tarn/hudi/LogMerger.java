@@ -1,5 +1,7 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
 import dev.tarn.storage.StoreFileSystem;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,10 +10,12 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.ConvertingGenericData;
 import org.apache.hudi.avro.HoodieAvroReaderContext;
+import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieLogFile;
+import org.apache.hudi.common.model.HoodieRecordMerger;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -79,7 +83,13 @@ final class LogMerger {
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
                 .build()) {
       while (rows.hasNext()) {
-        writer.write(rows.next());
+        IndexedRecord row = rows.next();
+        if (row.getSchema().getFields().size() < schema.toAvroSchema().getFields().size()) {
+          throw new TarnException(
+              ErrorCode.UNSUPPORTED,
+              "a log file updates some columns of a row that its file group lacks. Have Spark compact the table.");
+        }
+        writer.write(row);
       }
     }
   }
@@ -93,6 +103,14 @@ final class LogMerger {
           Option.empty(),
           Option.empty(),
           settings);
+    }
+
+    @Override
+    public Option<HoodieRecordMerger> getRecordMerger(
+        RecordMergeMode mode, String strategy, String classes) {
+      return mode == RecordMergeMode.CUSTOM
+          ? super.getRecordMerger(mode, strategy, classes)
+          : Option.of(new PartialMerger(mode));
     }
 
     @Override

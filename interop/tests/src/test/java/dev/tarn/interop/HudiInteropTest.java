@@ -137,6 +137,19 @@ class HudiInteropTest extends ForeignHudiTables {
     table.assertBothRead();
     table.assertBothRead("amount = 1.25");
 
+    // Such a MERGE logs only the columns that it sets.
+    Path keys =
+        table.model().stage("SELECT id, seen FROM (" + events(1, 4) + ") WHERE id IN (1, 4)");
+    for (String change : List.of("amount = 7.25", "city = 'Riga'")) {
+      table.spark(
+          "MERGE INTO $t AS t USING (SELECT * FROM parquet.`"
+              + keys
+              + "`) AS s ON t.id = s.id WHEN MATCHED THEN UPDATE SET seen = s.seen, "
+              + change);
+      table.model().run("UPDATE t SET " + change + " WHERE id IN (1, 4)");
+    }
+    table.assertBothRead();
+
     table.upsert(laterEvents(6, 7));
     table.assertBothRead();
     table.sparkMerges(laterEvents(3, 3));

@@ -9,13 +9,11 @@ import static dev.tarn.interop.Samples.points;
 import static dev.tarn.interop.Samples.replacing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tarn.Alteration;
 import dev.tarn.LoadOptions;
 import dev.tarn.OptimizeOptions;
 import dev.tarn.TableOptions;
-import dev.tarn.core.TarnException;
 import dev.tarn.schema.ColumnChange;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
@@ -201,9 +199,8 @@ class IcebergInteropTest extends ForeignIcebergTables {
     table.create(new TableOptions().property("write.delete.mode", "merge-on-read"), events(1, 3));
     table.append(events(4, 6));
     table.sparkChanges("DELETE FROM $t WHERE id = 2");
-    assertThatThrownBy(() -> table.optimize(new OptimizeOptions().rewriteAll()))
-        .isInstanceOf(TarnException.class)
-        .hasMessageContaining("delete");
+    table.optimize(new OptimizeOptions().rewriteAll());
+    assertThat(table.spark("SELECT count(*) FROM $t.delete_files").values()).containsExactly("0");
     table.append(events(7, 7));
     assertThat(table.spark("SELECT id FROM $t").values())
         .containsExactlyInAnyOrder("1", "3", "4", "5", "6", "7");
@@ -213,8 +210,11 @@ class IcebergInteropTest extends ForeignIcebergTables {
   void rowIdsOfVersionThreeStay() {
     table.sparkCreates("TBLPROPERTIES ('format-version' = '3')", events(1, 3));
     table.append(events(4, 6));
-    assertThatThrownBy(table::optimize).isInstanceOf(TarnException.class).hasMessageContaining("3");
+    String lineage = "SELECT concat_ws(' ', id, _row_id, _last_updated_sequence_number) FROM $t";
+    List<String> before = table.spark(lineage).values();
+    table.optimize(new OptimizeOptions().rewriteAll());
     table.assertBothRead();
+    assertThat(table.spark(lineage).values()).containsExactlyInAnyOrderElementsOf(before);
     assertThat(table.spark("SELECT _row_id FROM $t").values())
         .containsExactlyInAnyOrder("0", "1", "2", "3", "4", "5");
   }
