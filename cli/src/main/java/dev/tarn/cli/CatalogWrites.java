@@ -191,6 +191,9 @@ final class CatalogWrites {
       if (edits.isEmpty()) {
         throw usage("there is nothing to change. See 'tarn catalog alter --help'.");
       }
+      if (name.equals(Name.DEFAULT_CATALOG) && catalog.find(name).isEmpty()) {
+        catalog.ensure(name);
+      }
       report(catalog.alter(name, edits, expected()), "Altered " + title(name));
     }
   }

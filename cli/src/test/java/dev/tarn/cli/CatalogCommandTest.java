@@ -40,6 +40,14 @@ class CatalogCommandTest {
   }
 
   @Test
+  void theDefaultCatalogTakesALocationBeforeItsFirstUse() throws IOException {
+    tarn(0, "catalog alter catalog default --location ~/lake");
+    tarn(0, "load sales.orders -");
+    assertThat(json("catalog show sales.orders").path("location").asText())
+        .startsWith(folder.resolve("lake").toString());
+  }
+
+  @Test
   void aTableIsLoadedRenamedDroppedRegisteredAndPurgedByName() throws IOException {
     assertThat(json("catalog")).isEmpty();
     tarn(0, "catalog create sales --location ~/lake");

@@ -95,9 +95,13 @@ final class Requests {
             ErrorCode.STORE_UNREACHABLE,
             "cannot reach the server of "
                 + location
-                + " ("
-                + cause.getClass().getSimpleName()
-                + "). Check the host or endpoint, its certificate and the network.");
+                + ": "
+                + (cause instanceof UnknownHostException
+                    ? "its name is unknown"
+                    : cause instanceof SSLHandshakeException
+                        ? "the secure connection failed"
+                        : "it refused the connection or did not answer")
+                + ". Check the host or endpoint, its certificate and the network.");
       }
     }
     return new StoreFault(

@@ -49,7 +49,7 @@ final class S3Clients {
           ErrorCode.INVALID_USAGE,
           "the AWS settings cannot be used ("
               + e.getClass().getSimpleName()
-              + "). Check AWS_ENDPOINT_URL, AWS_REGION, AWS_PROFILE and the files in ~/.aws.");
+              + "). Check AWS_ENDPOINT_URL (it starts with http:// or https://), AWS_REGION, AWS_PROFILE and the files in ~/.aws.");
     }
   }
 
