@@ -1,6 +1,5 @@
 package dev.tarn.engine.input;
 
-
 import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;

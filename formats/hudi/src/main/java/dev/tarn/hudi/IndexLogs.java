@@ -1,6 +1,5 @@
 package dev.tarn.hudi;
 
-
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 

@@ -1,6 +1,5 @@
 package dev.tarn.hudi;
 
-
 import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.core.Version;

@@ -1,6 +1,5 @@
 package dev.tarn.servers;
 
-
 import java.net.URI;
 import org.gaul.s3proxy.AuthenticationType;
 import org.gaul.s3proxy.S3Proxy;

@@ -1,6 +1,5 @@
 package dev.tarn.interop;
 
-
 import dev.tarn.core.Format;
 import java.io.IOException;
 import java.nio.file.Path;
