@@ -37,6 +37,7 @@ final class FaultyStore implements Store {
   private final Fault fault;
   private final IntConsumer beforeCall;
   private int calls;
+  private int announced;
   private int writes;
   private int failuresLeft;
   private String struck = "";
@@ -71,7 +72,10 @@ final class FaultyStore implements Store {
       // A lease that could not be given back would make its own holder wait for it to run out.
       return call.run();
     }
-    beforeCall.accept(calls);
+    // A rival that ran on one of Iceberg's shared workers would wait for that worker forever.
+    while (announced <= calls && !Thread.currentThread().getName().startsWith("iceberg-worker")) {
+      beforeCall.accept(announced++);
+    }
     boolean reads = verb.equals("read");
     boolean due = fault.countsReads() ? calls == fault.at() : !reads && writes == fault.at();
     calls++;

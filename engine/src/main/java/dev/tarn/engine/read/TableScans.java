@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tarn.core.Location;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.format.DataFile;
@@ -19,8 +20,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Reads the live rows of a snapshot's files as the table's columns. */
@@ -97,24 +100,20 @@ public final class TableScans {
   }
 
   private void resolve(List<DataFile> files) {
+    List<DataFile> pending = files.stream().filter(file -> !file.pending().isEmpty()).toList();
+    List<Optional<Scan.File>> merged =
+        Parallel.map(pending, database.resources().threads(), this::merge);
+    Iterator<Optional<Scan.File>> next = merged.iterator();
     List<DataFile> special = new ArrayList<>();
     for (DataFile file : files) {
-      Scan.File stored = null;
-      if (!file.pending().isEmpty()) {
-        Path path = database.newScratchPath(".parquet");
-        if (owner.merge(file, path)) {
-          stored = database.describeFile(path);
-        } else {
-          special.add(file);
-        }
-      } else if (owner.lineage().isPresent()) {
+      Optional<Scan.File> own = file.pending().isEmpty() ? Optional.empty() : next.next();
+      if (own.isEmpty() && (!file.pending().isEmpty() || owner.lineage().isPresent())) {
         special.add(file);
       }
       FileFacts none = FileFacts.none();
       known.put(
           file.location(),
-          new Live(
-              stored == null ? FileScans.stored(database, file) : stored, none.deleted(), none));
+          new Live(own.orElseGet(() -> FileScans.stored(database, file)), none.deleted(), none));
     }
     if (!special.isEmpty()) {
       List<FileFacts> facts = owner.factsOf(special);
@@ -125,6 +124,11 @@ public final class TableScans {
             new Live(FileScans.stored(database, special.get(i)), deleted.get(i), facts.get(i)));
       }
     }
+  }
+
+  private Optional<Scan.File> merge(DataFile file) {
+    Path path = database.newScratchPath(".parquet");
+    return owner.merge(file, path) ? Optional.of(database.describeFile(path)) : Optional.empty();
   }
 
   /** A row that stores no id or version takes them from its file. */

@@ -79,6 +79,11 @@ final class LogMerger {
                 // Rows from logs hold dates and times as numbers, and rows from base files as
                 // objects.
                 .withDataModel(ConvertingGenericData.INSTANCE)
+                // The file is read once, so its size and statistics are not worth the time.
+                .withDictionaryEncoding(false)
+                .withStatisticsEnabled(false)
+                .withSizeStatisticsEnabled(false)
+                .withPageWriteChecksumEnabled(false)
                 .withRowGroupSize(ROW_GROUP_BYTES)
                 .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
                 .build()) {
