@@ -25,6 +25,10 @@
     <module>metadata</module>
     <module>catalog</module>
     <module>tables</module>
+    <module>flink/connector</module>
+    <module>flink/bundle</module>
+    <module>flink/runtime</module>
+    <module>architect</module>
     <module>server</module>
     <module>cli</module>
     <module>bench</module>
@@ -41,6 +45,7 @@
     <aws.version>2.59.7</aws.version>
     <delta.version>4.5.0</delta.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <flink.version>1.20.3</flink.version>
     <hadoop.version>3.4.2</hadoop.version>
     <hudi.version>1.2.0</hudi.version>
     <iceberg.version>1.12.0</iceberg.version>
@@ -101,6 +106,21 @@
       <dependency>
         <groupId>dev.tarn</groupId>
         <artifactId>tarn-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-flink-connector</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tarn</groupId>
+        <artifactId>tarn-architect</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -9,10 +9,6 @@
   <artifactId>tarn-flink-peer</artifactId>
   <description>Flink with Iceberg's own connector, run as a process of its own.</description>
 
-  <properties>
-    <flink.version>1.20.3</flink.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.flink</groupId>
