@@ -2,8 +2,6 @@ package dev.tarn.bench;
 
 import dev.tarn.core.Format;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.List;
@@ -12,6 +10,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The benchmark's command line. */
@@ -24,24 +23,21 @@ import picocli.CommandLine.Option;
 public final class Bench implements Callable<Integer> {
   private static final int MIN_ROWS = 1_000;
 
-  private final Path root = Path.of(System.getProperty("tarn.root", ".")).toAbsolutePath();
-
-  @Option(names = "--data", split = ",", paramLabel = "NAME", description = "events, lineitem.")
-  List<Dataset> datasets = List.of(Dataset.values());
+  @Option(
+      names = "--data",
+      split = ",",
+      paramLabel = "NAME",
+      description = "events, lineitem, wide, nested, strings, partitions, skewed.")
+  List<Dataset> datasets = List.of(Dataset.EVENTS, Dataset.LINEITEM);
 
   @Option(
       names = "--case",
       split = ",",
       paramLabel = "NAME",
-      description = "load, zorder, binpack, small, upsert, layout, asof, memory.")
+      description = "load, csv, json, zorder, binpack, small, upsert, query, layout, asof, memory.")
   List<Case> cases = List.copyOf(EnumSet.complementOf(EnumSet.of(Case.MEMORY)));
 
-  @Option(
-      names = "--format",
-      split = ",",
-      paramLabel = "NAME",
-      description = "iceberg, delta, hudi.")
-  List<Format> formats = List.of(Format.values());
+  @Mixin FormatFlag formats = new FormatFlag();
 
   @Option(
       names = "--rows",
@@ -61,17 +57,7 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--tarn-only", description = "Times and checks Tarn alone.")
   boolean tarnOnly;
 
-  @Option(
-      names = "--work",
-      paramLabel = "DIR",
-      description = "Holds the cached data, the tables and the logs.")
-  Path work = root.resolve("bench/target/work");
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
+  @Mixin Workplace place = new Workplace();
 
   public static void main(String[] args) {
     System.exit(
@@ -84,14 +70,13 @@ public final class Bench implements Callable<Integer> {
       System.err.println("Give --rows of 1000 or more, and at least one run.");
       return CommandLine.ExitCode.USAGE;
     }
-    Path folder = Files.createDirectories(work.toAbsolutePath().normalize());
     Report report = new Report(System.out);
     for (Dataset dataset : datasets) {
-      Data data = new Data(folder.resolve("data"), dataset, rows);
+      Data data = place.data(dataset, Math.max(MIN_ROWS, rows / dataset.heft()));
       for (Case kind : cases) {
-        for (Format format : formats) {
+        for (Format format : formats.chosen) {
           if (kind.runsOn(dataset, format)) {
-            run(new Trial.Id(dataset, kind, format), data, folder, report);
+            run(new Trial.Id(dataset, kind, format), data, report);
           }
         }
       }
@@ -100,8 +85,8 @@ public final class Bench implements Callable<Integer> {
     return report.hasFailures() ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
   }
 
-  private void run(Trial.Id id, Data data, Path folder, Report report) throws InterruptedException {
-    try (Trial trial = new Trial(id, data, root, folder)) {
+  private void run(Trial.Id id, Data data, Report report) throws InterruptedException {
+    try (Trial trial = new Trial(id, data, place)) {
       Trial.Side tarn = trial.tarn(runs == null ? OptionalInt.empty() : OptionalInt.of(runs));
       report.tarn(id, trial.filesBefore(), tarn);
       if (!tarnOnly && id.kind() != Case.MEMORY) {

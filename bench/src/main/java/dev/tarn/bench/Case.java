@@ -5,10 +5,13 @@ import dev.tarn.core.Format;
 /** A kind of work that both sides do. */
 enum Case {
   LOAD(3),
+  CSV(3),
+  JSON(3),
   ZORDER(5),
   BINPACK(5),
   SMALL(5),
   UPSERT(4),
+  QUERY(3),
   LAYOUT(3),
   ASOF(5),
   MEMORY(0);
@@ -29,8 +32,15 @@ enum Case {
   boolean runsOn(Dataset dataset, Format format) {
     return switch (this) {
       case LAYOUT, ASOF -> dataset == Dataset.EVENTS && format == Format.ICEBERG;
-      case MEMORY -> dataset == Dataset.EVENTS;
+      case MEMORY, CSV, JSON, QUERY -> dataset == Dataset.EVENTS;
+      // Partitions of 2,000 rows are one file each, however they are rewritten.
+      case ZORDER, BINPACK -> dataset != Dataset.PARTITIONS;
       default -> true;
     };
+  }
+
+  /** Whether its result is Parquet files, and not a table. */
+  boolean writesFiles() {
+    return this == ASOF || this == QUERY;
   }
 }

@@ -12,6 +12,11 @@ import java.util.Map;
 
 /** The Parquet inputs of one data set, made when first needed and kept for later runs. */
 final class Data {
+  /** The SQL of {@link Case#QUERY}, given its table. Both engines' dialects take it. */
+  static final String QUERY =
+      "SELECT country, device, count(*) AS n, sum(amount) AS paid, count(DISTINCT user_id) AS users"
+          + " FROM %s WHERE ok GROUP BY country, device";
+
   private static final int SMALL_ROWS = 1_000;
   private static final int MEMORY_FACTOR = 5;
   private static final int FILTER_VALUES = 32;
@@ -36,6 +41,17 @@ final class Data {
     long count =
         kind == Case.SMALL ? SMALL_ROWS : kind == Case.MEMORY ? MEMORY_FACTOR * rows : rows;
     return cached(Names.fold(dataset.name()) + "-" + count, dataset.sql(count));
+  }
+
+  /** The rows of {@link Case#CSV} or {@link Case#JSON} as text. */
+  Path text(Case kind) throws IOException, SQLException {
+    String format = Names.fold(kind.name());
+    return cached(
+        "text",
+        "SELECT * REPLACE (strftime(event_ts, '%Y-%m-%dT%H:%M:%S.%fZ') AS event_ts) "
+            + Duck.from(input(kind)),
+        format,
+        "FORMAT " + format);
   }
 
   /** New values for 1% of the keys, spread over the whole table. */
@@ -68,6 +84,8 @@ final class Data {
           case UPSERT ->
               "FROM (%1$s) ANTI JOIN (%2$s) USING (%3$s) UNION ALL %2$s"
                   .formatted(input, Duck.from(updates()), dataset.key());
+          case QUERY -> QUERY.formatted("(" + input + ")");
+          case CSV, JSON -> "SELECT * REPLACE (amount::DOUBLE AS amount) " + input;
           case ASOF ->
               """
               SELECT l.*, f.* EXCLUDE (user_id) FROM (%s) l ASOF LEFT JOIN (%s) f
@@ -99,14 +117,17 @@ final class Data {
         .toList();
   }
 
-  /** The name holds a hash of the query, so that a changed generator is never served old data. */
   private Path cached(String name, String query) throws IOException, SQLException {
-    Path file = folder.resolve("%s-%08x.parquet".formatted(name, query.hashCode()));
+    return cached(name, query, "parquet", "FORMAT parquet, COMPRESSION zstd");
+  }
+
+  /** The name holds a hash of the query, so that a changed generator is never served old data. */
+  private Path cached(String name, String query, String suffix, String options)
+      throws IOException, SQLException {
+    Path file = folder.resolve("%s-%08x.%s".formatted(name, query.hashCode(), suffix));
     if (!Files.exists(file)) {
       Path partial = Files.createDirectories(folder).resolve(name + ".partial");
-      Duck.run(
-          "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)"
-              .formatted(query, Sql.text(partial.toString())));
+      Duck.run("COPY (%s) TO %s (%s)".formatted(query, Sql.text(partial.toString()), options));
       Files.move(partial, file);
     }
     return file;

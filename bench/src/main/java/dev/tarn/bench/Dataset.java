@@ -2,6 +2,7 @@ package dev.tarn.bench;
 
 import dev.tarn.core.Format;
 import java.util.List;
+import java.util.Optional;
 
 /** A shape of data. Its SQL draws numbers from 0 to 1 with {@code draw(row, stream)}. */
 enum Dataset {
@@ -68,11 +69,21 @@ enum Dataset {
             pick(words, draw(n, 4)), pick(words, draw(n, 5)), pick(words, draw(n, 6)))
           .substr(1 + below(4, draw(n, 'start')), 10 + below(34, draw(n, 'length'))) AS l_comment
       FROM lines
-      """);
+      """),
+  WIDE(Shapes.wide(400)),
+  NESTED(Shapes.NESTED),
+  STRINGS(Shapes.STRINGS),
+  PARTITIONS(Shapes.PARTITIONS),
+  SKEWED(Shapes.SKEWED);
 
   private final String key;
   private final String measure;
   private final String sql;
+
+  /** The events, reshaped by a query. */
+  Dataset(String shape) {
+    this("event_id", "quantity", "WITH events AS NOT MATERIALIZED ($events) " + shape);
+  }
 
   Dataset(String key, String measure, String sql) {
     this.key = key;
@@ -91,11 +102,20 @@ enum Dataset {
   }
 
   String sql(long rows) {
-    return sql.replace("$rows", Long.toString(rows));
+    return sql.replace("$events", EVENTS.sql).replace("$rows", Long.toString(rows));
+  }
+
+  /** How many events one row weighs, roughly; the set has that many times fewer rows. */
+  int heft() {
+    return this == WIDE || this == STRINGS ? 20 : 1;
+  }
+
+  Optional<String> partitionColumn() {
+    return this == PARTITIONS ? Optional.of("shop") : Optional.empty();
   }
 
   List<String> zorderColumns(Format format) {
-    if (this == EVENTS) {
+    if (this != LINEITEM) {
       return List.of("user_id", "event_ts", "url");
     }
     // Spark's z-order for Iceberg refuses decimals.

@@ -3,7 +3,6 @@ package dev.tarn.bench;
 import dev.tarn.Description;
 import dev.tarn.Tarn;
 import dev.tarn.core.ByteSize;
-import dev.tarn.schema.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,14 +36,28 @@ record Job(List<String> tarn, String spark) {
       this.data = data;
       this.processes = processes;
       this.table = table;
-      this.input = data.input(id.kind());
+      this.input =
+          id.kind() == Case.CSV || id.kind() == Case.JSON
+              ? data.text(id.kind())
+              : data.input(id.kind());
       this.spark = new SparkScripts(id.format(), table);
     }
 
-    /** The point-in-time join writes to the folder {@code result}. */
+    /** A query or a point-in-time join writes to the folder {@code result}. */
     Job plan(Path result) throws IOException, SQLException, InterruptedException {
       return switch (id.kind()) {
-        case LOAD, SMALL -> new Job(load(), spark.load(input));
+        case LOAD, SMALL -> new Job(load(), spark.load(input, id.dataset().partitionColumn()));
+        case CSV, JSON -> new Job(load(), spark.loadText(input, id.kind()));
+        case QUERY -> {
+          build();
+          yield new Job(
+              List.of(
+                  "query",
+                  table.toString(),
+                  Data.QUERY.formatted("t"),
+                  "--to-file=" + result.resolve("rows.parquet")),
+              spark.query(Data.QUERY, result));
+        }
         case LAYOUT -> new Job(load(LAYOUT), spark.layout(input));
         case ZORDER -> zorder();
         case MEMORY ->
@@ -116,13 +129,13 @@ record Job(List<String> tarn, String spark) {
     }
 
     private List<String> load(String... flags) {
+      List<String> load =
+          List.of("load", table.toString(), input.toString(), "--format", id.format().id());
       return with(
-          List.of(
-              "load",
-              table.toString(),
-              input.toString(),
-              "--format",
-              Names.fold(id.format().name())),
+          id.dataset()
+              .partitionColumn()
+              .map(column -> with(load, "--partition-key", column))
+              .orElse(load),
           flags);
     }
 

@@ -5,7 +5,6 @@ import dev.tarn.Tarn;
 import dev.tarn.core.Format;
 import dev.tarn.servers.LoopbackServer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What it costs that a table is in S3. The server shares the machine's cores with Tarn. */
@@ -27,14 +27,7 @@ final class RemoteZorder implements Callable<Integer> {
   private static final double TARGET = 1.3;
   private static final int FILES = 72;
 
-  private final Path root = Path.of(System.getProperty("tarn.root", ".")).toAbsolutePath();
-
-  @Option(
-      names = "--format",
-      split = ",",
-      paramLabel = "NAME",
-      description = "iceberg, delta, hudi.")
-  List<Format> formats = List.of(Format.values());
+  @Mixin FormatFlag formats = new FormatFlag();
 
   @Option(names = "--rows", paramLabel = "N", description = "Rows of data.")
   long rows = 10_000_000;
@@ -42,30 +35,19 @@ final class RemoteZorder implements Callable<Integer> {
   @Option(names = "--runs", paramLabel = "N", description = "Runs of each side; the median counts.")
   int runs = 1;
 
-  @Option(
-      names = "--work",
-      paramLabel = "DIR",
-      description = "Holds the cached data, the tables and the logs.")
-  Path work = root.resolve("bench/target/work");
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
+  @Mixin Workplace place = new Workplace();
 
   @Override
   public Integer call() throws IOException, SQLException, InterruptedException {
-    work = work.toAbsolutePath().normalize();
-    Path log = Files.createDirectories(work.resolve("logs")).resolve("s3.log");
-    Path folder = Files.createTempDirectory(work, "tables-");
-    Data data = new Data(work.resolve("data"), Dataset.EVENTS, rows);
+    Path log = place.log("s3");
+    Path folder = place.newFolder();
+    Data data = place.data(Dataset.EVENTS, rows);
     try (LoopbackServer server = LoopbackServer.s3(folder.resolve("objects"))) {
       Map<String, String> settings = server.awsSettings();
       settings.forEach(System::setProperty);
-      Processes processes = new Processes(root, folder, log, settings);
+      Processes processes = new Processes(place.root(), folder, log, settings);
       System.out.println("| Format | Local s | S3 s | Ratio | Target |\n|---|---|---|---|---|");
-      for (Format format : formats) {
+      for (Format format : formats.chosen) {
         List<Double> local = new ArrayList<>();
         List<Double> remote = new ArrayList<>();
         for (int run = 0; run < Math.max(1, runs); run++) {

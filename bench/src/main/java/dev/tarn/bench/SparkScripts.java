@@ -6,6 +6,7 @@ import dev.tarn.core.Format;
 import dev.tarn.schema.Names;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Each case in Spark SQL, in the usual fast way of each format's connector. */
@@ -41,19 +42,46 @@ final class SparkScripts {
             .formatted(text(path));
   }
 
-  String load(Path input) {
+  String load(Path input, Optional<String> partition) {
+    // Without the shuffle, each of Delta's tasks would write a file into every partition.
+    return partition
+        .map(
+            column ->
+                create(
+                    "PARTITIONED BY (" + column + ")",
+                    select(input) + (format == Format.DELTA ? " DISTRIBUTE BY " + column : "")))
+        .orElseGet(() -> create("", select(input)));
+  }
+
+  /** Spark is given the types, which saves it a pass that Tarn makes. */
+  String loadText(Path input, Case kind) {
+    return """
+        CREATE TEMPORARY VIEW input (event_id BIGINT, event_ts TIMESTAMP, user_id BIGINT,
+          session_id STRING, country STRING, device STRING, url STRING, lat DOUBLE, lon DOUBLE,
+          amount DOUBLE, quantity BIGINT, ok BOOLEAN) USING %s OPTIONS (path %s, header 'true');
+        """
+            .formatted(Names.fold(kind.name()), text(input))
+        + create("", "SELECT * FROM input");
+  }
+
+  private String create(String layout, String query) {
     return switch (format) {
       case ICEBERG, DELTA ->
-          "CREATE TABLE %s USING %s AS %s;\n"
-              .formatted(table, Names.fold(format.name()), select(input));
+          "CREATE TABLE %s USING %s %s AS %s;\n".formatted(table, format.id(), layout, query);
       case HUDI ->
           """
           SET hoodie.parquet.compression.codec = zstd;
           SET hoodie.spark.sql.insert.into.operation = bulk_insert;
-          CREATE TABLE t USING hudi LOCATION %s AS %s;
+          CREATE TABLE t USING hudi %s LOCATION %s AS %s;
           """
-              .formatted(text(path), select(input));
+              .formatted(layout, text(path), query);
     };
+  }
+
+  String query(String query, Path result) {
+    return open()
+        + "INSERT OVERWRITE DIRECTORY %s USING parquet %s;\n"
+            .formatted(text(result), query.formatted(table));
   }
 
   /** The high size limits keep Iceberg and Hudi from splitting the files that they planned. */

@@ -56,17 +56,17 @@ final class Trial implements AutoCloseable {
   private @Nullable Job job;
   private int filesBefore;
 
-  Trial(Id id, Data data, Path root, Path work) throws IOException {
+  Trial(Id id, Data data, Workplace place) throws IOException {
     this.id = id;
     this.data = data;
-    folder = Files.createTempDirectory(work, "tables-");
+    folder = place.newFolder();
     warehouse = folder.resolve("warehouse");
     table = warehouse.resolve("db/t");
     result = warehouse.resolve("result");
     start = folder.resolve("start");
-    Path log = Files.createDirectories(work.resolve("logs")).resolve(id.label("-") + ".log");
+    Path log = place.log(id.label("-"));
     Files.deleteIfExists(log);
-    processes = new Processes(root, folder, log);
+    processes = new Processes(place.root(), folder, log);
     reader = Tarn.open().withHome(folder.resolve("home"));
   }
 
@@ -107,7 +107,7 @@ final class Trial implements AutoCloseable {
         new Cost(
             (seconds[(seconds.length - 1) / 2] + seconds[seconds.length / 2]) / 2,
             costs.stream().mapToLong(Cost::peakBytes).max().orElseThrow());
-    return id.kind() == Case.ASOF ? inspectFiles(side, cost) : inspectTable(side, cost);
+    return id.kind().writesFiles() ? inspectFiles(side, cost) : inspectTable(side, cost);
   }
 
   private Side inspectFiles(String side, Cost cost) throws IOException, SQLException {

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The cases about tables that have been in use for a while. */
@@ -44,8 +45,6 @@ final class Upkeep implements Callable<Integer> {
     double seconds() throws IOException, SQLException, InterruptedException;
   }
 
-  private final Path root = Path.of(System.getProperty("tarn.root", ".")).toAbsolutePath();
-
   @Option(
       names = "--case",
       split = ",",
@@ -53,12 +52,7 @@ final class Upkeep implements Callable<Integer> {
       description = "timeline, describe, deletes.")
   List<Work> cases = List.of(Work.values());
 
-  @Option(
-      names = "--format",
-      split = ",",
-      paramLabel = "NAME",
-      description = "iceberg, delta, hudi.")
-  List<Format> formats = List.of(Format.values());
+  @Mixin FormatFlag formats = new FormatFlag();
 
   @Option(
       names = "--commits",
@@ -75,27 +69,15 @@ final class Upkeep implements Callable<Integer> {
   @Option(names = "--tarn-only", description = "Times Tarn alone. Spark still makes the deletes.")
   boolean tarnOnly;
 
-  @Option(
-      names = "--work",
-      paramLabel = "DIR",
-      description = "Holds the cached data, the tables and the logs.")
-  Path work = root.resolve("bench/target/work");
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
+  @Mixin Workplace place = new Workplace();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    work = work.toAbsolutePath().normalize();
-    Files.createDirectories(work.resolve("logs"));
     int status = CommandLine.ExitCode.OK;
     System.out.println(
         "| Case | Format | Tarn s | Spark s | Ratio | Target |\n|---|---|---|---|---|---|");
-    for (Format format : formats) {
-      Path folder = Files.createTempDirectory(work, "tables-");
+    for (Format format : formats.chosen) {
+      Path folder = place.newFolder();
       try {
         for (Work kind : cases) {
           try {
@@ -121,16 +103,16 @@ final class Upkeep implements Callable<Integer> {
     private final Path log;
     private final Processes processes;
     private final UpkeepScripts spark;
-    private final Data data = new Data(work.resolve("data"), Dataset.EVENTS, rows);
+    private final Data data = place.data(Dataset.EVENTS, rows);
 
     Contest(Work kind, Format format, Path folder) throws IOException {
       this.kind = kind;
       this.format = format;
       warehouse = folder.resolve(kind == Work.DELETES ? "deletes" : "history");
       table = warehouse.resolve("db/t");
-      log = work.resolve("logs/" + Names.fold(kind.name()) + "-" + format.id() + ".log");
+      log = place.log(Names.fold(kind.name()) + "-" + format.id());
       Files.deleteIfExists(log);
-      processes = new Processes(root, folder, log);
+      processes = new Processes(place.root(), folder, log);
       spark = new UpkeepScripts(format, table);
     }
 

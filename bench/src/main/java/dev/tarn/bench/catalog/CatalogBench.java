@@ -2,13 +2,13 @@ package dev.tarn.bench.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tarn.bench.Workplace;
 import dev.tarn.core.Location;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The command line of the catalog's benchmark. The servers run one after the other. */
@@ -31,8 +32,6 @@ import picocli.CommandLine.Option;
 public final class CatalogBench implements Callable<Integer> {
   /** Tarn's own settings for SQLite. */
   private static final String DURABLE = "?journal_mode=WAL&synchronous=FULL&busy_timeout=30000";
-
-  private final Path root = Path.of(System.getProperty("tarn.root", ".")).toAbsolutePath();
 
   @Option(
       names = "--db",
@@ -55,17 +54,7 @@ public final class CatalogBench implements Callable<Integer> {
       description = "Tables for listing and loading; 0 skips that.")
   int tables = 100_000;
 
-  @Option(
-      names = "--work",
-      paramLabel = "DIR",
-      description = "Holds the tables during the run, and the logs.")
-  Path work = root.resolve("bench/target/work");
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this help.")
-  boolean help;
+  @Mixin Workplace place = new Workplace();
 
   private interface Seeding {
     void run() throws SQLException;
@@ -78,8 +67,7 @@ public final class CatalogBench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
-    Path folder =
-        Files.createTempDirectory(Files.createDirectories(work.toAbsolutePath()), "catalog");
+    Path folder = place.newFolder();
     try {
       Seeds seeds = new Seeds(folder.resolve("many"), tables);
       String ours = database == null ? "jdbc:sqlite:" + folder.resolve("tarn.db") : database;
@@ -92,7 +80,7 @@ public final class CatalogBench implements Callable<Integer> {
               "http://127.0.0.1:" + port + "/iceberg",
               () -> seeds.intoTarn(ours),
               List.of(
-                  root.resolve("tarn").toString(),
+                  place.root().resolve("tarn").toString(),
                   "serve",
                   "--port",
                   port,
@@ -129,11 +117,11 @@ public final class CatalogBench implements Callable<Integer> {
 
   private Map<String, Double> run(String side, String uri, Seeding seeding, List<String> command)
       throws IOException, InterruptedException, SQLException {
-    Path log = work.resolve("catalog-" + side + ".log");
+    Path log = place.log("catalog-" + side);
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().keySet().removeAll(List.of("TARN_READ_TOKEN", "TARN_WRITE_TOKEN"));
-    builder.environment().put("TARN_HOME", work.resolve("home").toString());
+    builder.environment().put("TARN_HOME", log.resolveSibling("home").toString());
     Process server = builder.start();
     try {
       Client client = new Client(uri);
