@@ -48,6 +48,7 @@ public record Health(
     FileSizes sizes = RewritePlanner.sizes(snapshot, Optional.empty());
     Collection<List<DataFile>> partitions =
         files.stream().collect(groupingBy(DataFile::partition)).values();
+    boolean pinned = RewritePlanner.pinsRows(snapshot);
     List<String> columns = columnsOf(snapshot);
     double rows = Math.max(1, FileSizes.rows(files));
     List<Overlap> overlap = new ArrayList<>();
@@ -59,18 +60,24 @@ public record Health(
         now += weight * BoundsOverlap.share(partition, ColumnPath.of(column));
         after += weight * Math.pow(sizes.count(FileSizes.bytes(partition)), -1.0 / columns.size());
       }
-      overlap.add(new Overlap(column, now, after));
+      overlap.add(new Overlap(column, now, pinned ? now : after));
     }
     return new Health(
         (int) files.stream().map(file -> file.partition().entries()).distinct().count(),
-        partitions.stream().mapToInt(partition -> sizes.mergeable(partition).size()).sum(),
+        pinned
+            ? 0
+            : partitions.stream().mapToInt(partition -> sizes.mergeable(partition).size()).sum(),
         partitions.stream()
             .filter(partition -> RewritePlanner.hasOldLayout(snapshot, partition.get(0)))
             .mapToInt(List::size)
             .sum(),
         (int) files.stream().filter(file -> !file.pending().isEmpty()).count(),
         files.stream().mapToLong(file -> file.pending().deletedRows()).sum(),
-        partitions.stream().mapToInt(partition -> sizes.count(FileSizes.bytes(partition))).sum(),
+        pinned
+            ? files.size()
+            : partitions.stream()
+                .mapToInt(partition -> sizes.count(FileSizes.bytes(partition)))
+                .sum(),
         overlap);
   }
 }

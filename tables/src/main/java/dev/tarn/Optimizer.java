@@ -20,6 +20,7 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
+import dev.tarn.format.TarnProperties;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.SortField;
@@ -119,6 +120,16 @@ final class Optimizer {
             .matching(filter, snapshot.files()).stream()
                 .filter(considered.and(this::isQuiet))
                 .toList();
+    if (plans == 1
+        && written.isEmpty()
+        && RewritePlanner.isHeldBack(snapshot, files, ordering, options.targetFileSize)) {
+      database
+          .listener()
+          .notice(
+              "Rows stay in their files on a merge-on-read table, as Spark SQL can lose an update or delete of a row that has moved. To merge, split and order across files where no Spark SQL changes rows, set the property "
+                  + TarnProperties.MERGE_FILE_GROUPS
+                  + "=true.");
+    }
     FileSizes sizes = RewritePlanner.sizes(snapshot, options.targetFileSize);
     RewritePlanner planner =
         new RewritePlanner(database, snapshot, ordering, sizes, commitSize(files));

@@ -8,6 +8,7 @@ import dev.tarn.core.Location;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.write.Survey;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.Ordering;
@@ -70,11 +71,43 @@ final class RewritePlanner {
                         Math.min(MAX_COMMIT, (double) FILES_PER_COMMIT * sizes.target())));
   }
 
-  /** A bucket is one file, however large it grows. */
+  /** A bucket is one file, however large it grows, and so are the rows that are pinned to one. */
   static FileSizes sizes(Snapshot snapshot, Optional<ByteSize> asked) {
-    return snapshot.buckets().isPresent()
+    return snapshot.buckets().isPresent() || pinsRows(snapshot)
         ? new FileSizes(Long.MAX_VALUE)
         : FileSizes.of(asked.orElse(snapshot.definition().fileSize()));
+  }
+
+  static boolean pinsRows(Snapshot snapshot) {
+    return snapshot.shape().has(Trait.PINS_ROWS);
+  }
+
+  /**
+   * The sets of files among which rows may move: partitions, or single files if rows are pinned.
+   */
+  static List<List<DataFile>> units(Snapshot snapshot, List<DataFile> files) {
+    return pinsRows(snapshot)
+        ? files.stream().map(List::of).toList()
+        : List.copyOf(
+            files.stream()
+                .collect(groupingBy(DataFile::partition, LinkedHashMap::new, Collectors.toList()))
+                .values());
+  }
+
+  /** Whether pinned rows keep an optimize from merging, splitting or ordering files as it would. */
+  static boolean isHeldBack(
+      Snapshot snapshot, List<DataFile> files, Ordering ordering, Optional<ByteSize> asked) {
+    if (!pinsRows(snapshot) || snapshot.buckets().isPresent()) {
+      return false;
+    }
+    FileSizes wanted = FileSizes.of(asked.orElse(snapshot.definition().fileSize()));
+    return files.stream().anyMatch(wanted::isLarge)
+        || files.stream().collect(groupingBy(DataFile::partition)).values().stream()
+            .anyMatch(
+                partition ->
+                    ordering instanceof Ordering.AsArrived
+                        ? !wanted.mergeable(partition).isEmpty()
+                        : partition.size() > 1);
   }
 
   static boolean hasOldLayout(Snapshot snapshot, DataFile file) {
@@ -107,7 +140,8 @@ final class RewritePlanner {
     chunks(files.stream().filter(file -> hasOldLayout(snapshot, file)).toList())
         .forEach(chunk -> groups.add(new Group(chunk, Optional.empty(), false)));
     List<List<DataFile>> partitions =
-        List.copyOf(
+        units(
+            snapshot,
             files.stream()
                 .filter(file -> !hasOldLayout(snapshot, file))
                 .filter(
@@ -115,8 +149,7 @@ final class RewritePlanner {
                         snapshot.buckets().isEmpty()
                             || file.rows() > 0
                             || !file.pending().isEmpty())
-                .collect(groupingBy(DataFile::partition, LinkedHashMap::new, Collectors.toList()))
-                .values());
+                .toList());
     List<List<DataFile>> chosen = choose.apply(partitions);
     for (int i = 0; i < partitions.size(); i++) {
       List<DataFile> some = chosen.get(i);

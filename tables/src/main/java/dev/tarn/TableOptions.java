@@ -119,7 +119,8 @@ public final class TableOptions {
     for (String name : properties.keySet()) {
       if (name.isBlank()) {
         faults.add("a property has no name. Write name=value.");
-      } else if (Names.fold(name).startsWith(TarnProperties.PREFIX)) {
+      } else if (Names.fold(name).startsWith(TarnProperties.PREFIX)
+          && !name.equals(TarnProperties.MERGE_FILE_GROUPS)) {
         faults.add(
             "the property "
                 + name

@@ -1,6 +1,7 @@
 package dev.tarn;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.OptimizeOptions.Strategy;
@@ -22,6 +23,7 @@ import dev.tarn.schema.DataType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -36,6 +38,35 @@ class OptimizeContractTest extends Lake {
         FROM range(%d, %d) r(i)
         """
         .formatted(from, to);
+  }
+
+  @Test
+  void mergeOnReadKeepsItsFileGroupsUnlessAskedNotTo() {
+    make(in(Format.HUDI).property("hoodie.table.type", "MERGE_ON_READ"), clicks(0, 10));
+    append(clicks(10, 20));
+    String groups =
+        "SELECT DISTINCT split_part(_hoodie_file_name, '_', 1) AS g, id FROM read_parquet([%s]) ORDER BY id";
+    Supplier<List<String>> places =
+        () -> duck(groups.formatted(files().stream().map(Lake::reader).collect(joining(", "))));
+    List<String> before = places.get();
+
+    assertThat(optimize().rewrittenFiles()).isZero();
+    assertThat(notices).singleElement().asString().contains("tarn.merge-file-groups=true");
+    assertThat(table().describe().health().smallFiles()).isZero();
+    assertThat(
+            table()
+                .optimize(new OptimizeOptions().rewriteAll().columns("spend", "url"))
+                .addedFiles())
+        .isEqualTo(2);
+    assertThat(places.get()).isEqualTo(before);
+
+    assertRefused(
+        ErrorCode.INVALID_LAYOUT,
+        () -> table().alter(new Alteration().property("tarn.merge-file-groups", "yes")),
+        "true or false");
+    table().alter(new Alteration().property("tarn.merge-file-groups", "true"));
+    assertThat(optimize().addedFiles()).isEqualTo(1);
+    assertRows(clicks(0, 20));
   }
 
   @Contract

@@ -30,7 +30,12 @@ public record FileShape(Set<Trait> traits, List<String> metaColumns, Map<String,
     /** Int and bigint columns carry no Parquet annotation. */
     BARE_INTEGERS,
     /** A rewritten file succeeds the old one even when no row is left in it. */
-    KEEPS_EMPTY_FILES
+    KEEPS_EMPTY_FILES,
+    /**
+     * An optimize leaves each row in the successor of its file. Other writers address changes to
+     * the file that they last saw a row in, and would not notice that it has moved.
+     */
+    PINS_ROWS
   }
 
   public boolean has(Trait trait) {

@@ -26,6 +26,12 @@ public final class TarnProperties {
   /** A number of bytes. */
   public static final String TARGET_FILE_SIZE = "tarn.target-file-size";
 
+  /**
+   * The one that users set: {@code true} lets optimize move rows between the file groups of a Hudi
+   * merge-on-read table.
+   */
+  public static final String MERGE_FILE_GROUPS = "tarn.merge-file-groups";
+
   private TarnProperties() {}
 
   /** The names under a property; none when it is not set. */

@@ -58,7 +58,10 @@ class ModelTest {
   private static TableOptions layout(Format format, Random random) {
     TableOptions options = new TableOptions().format(format).key("id");
     if (format == Format.HUDI && random.nextBoolean()) {
-      options = options.property("hoodie.table.type", "MERGE_ON_READ");
+      options =
+          options
+              .property("hoodie.table.type", "MERGE_ON_READ")
+              .property("tarn.merge-file-groups", Boolean.toString(random.nextBoolean()));
     }
     return random.nextInt(3) == 0 ? options.partitionKey("p") : options;
   }

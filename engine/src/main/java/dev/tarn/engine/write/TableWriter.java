@@ -10,6 +10,7 @@ import dev.tarn.engine.read.Source;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Parallel;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.Transaction;
@@ -18,7 +19,7 @@ import dev.tarn.plan.FileSizes;
 import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,7 +49,7 @@ public final class TableWriter {
   private final Location table;
   private final List<Location> named = new ArrayList<>();
 
-  private final Map<Partition, DataFile> loneInputs = new HashMap<>();
+  private final Map<Job, DataFile> loneInputs = new IdentityHashMap<>();
 
   private record Planned(Job job, JobPlanner planner, RowSize size) {}
 
@@ -99,18 +100,25 @@ public final class TableWriter {
   /**
    * Moves the rows of the table's files to new ones. A bucket's file keeps its identity, and so
    * does a partition's only input if its rows fit one file: a writer that still knows the old file
-   * then finds them.
+   * then finds them. Where rows are pinned, each job reads the one input at its position.
    */
   public List<DataFile> rewrite(List<Job> jobs, List<DataFile> inputs) {
     Map<Partition, DataFile> buckets = byBucket(inputs);
-    inputs.stream()
-        .collect(groupingBy(DataFile::partition))
-        .forEach(
-            (partition, files) -> {
-              if (files.size() == 1) {
-                loneInputs.put(partition, files.get(0));
-              }
-            });
+    boolean pinned = snapshot.shape().has(Trait.PINS_ROWS);
+    if (pinned && jobs.size() != inputs.size()) {
+      throw new IllegalArgumentException("pinned rows need one job for each file");
+    }
+    Map<Partition, List<DataFile>> partitions =
+        inputs.stream().collect(groupingBy(DataFile::partition));
+    for (int i = 0; i < jobs.size(); i++) {
+      List<DataFile> own =
+          pinned
+              ? List.of(inputs.get(i))
+              : jobs.get(i).partition().map(partitions::get).orElse(List.of());
+      if (own.size() == 1) {
+        loneInputs.put(jobs.get(i), own.get(0));
+      }
+    }
     List<DataFile> written = new ArrayList<>();
     for (int from = 0; from < jobs.size(); from += JOBS_AT_ONCE) {
       written.addAll(
@@ -189,7 +197,7 @@ public final class TableWriter {
   }
 
   private Location name(Planned job, Partition partition, Function<Partition, Location> names) {
-    DataFile lone = job.job().partition().map(loneInputs::get).orElse(null);
+    DataFile lone = loneInputs.get(job.job());
     return lone != null && job.planner().fileCounts(job.size()).equals(List.of(1))
         ? successorOf(lone)
         : track(names.apply(partition));

@@ -24,6 +24,9 @@ final class Conflicts {
     TableDefinition now = base.definition();
     if (!before.schema().equals(now.schema())
         || !before.key().equals(now.key())
+        || (operation == Operation.OPTIMIZE
+            && base.config().pinsRows()
+            && !planned.config().pinsRows())
         || !planned.partitionFields().equals(base.partitionFields())
         || !before.layout().bucketIndex().equals(now.layout().bucketIndex())
         || !planned

@@ -1,5 +1,6 @@
 package dev.tarn.hudi;
 
+import dev.tarn.format.TarnProperties;
 import dev.tarn.layout.BucketIndex;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
@@ -232,6 +233,10 @@ final class DefinitionRules {
               + " belongs to a bucket index, which is fixed when a table is made. Give --bucket-index then.");
     } else if (Definitions.followsCurve(alone)) {
       faults.add("the property " + setting + " belongs to a z-order. Give --zorder-by instead.");
+    } else if (key.equals(TarnProperties.MERGE_FILE_GROUPS)) {
+      if (!alone.is(key, "true") && !alone.is(key, "false")) {
+        faults.add("the property " + key + " cannot be " + value + ". Use true or false.");
+      }
     } else if (STRUCTURAL.matcher(key).matches() && !chosen.contains(key)) {
       faults.add(
           "the property "

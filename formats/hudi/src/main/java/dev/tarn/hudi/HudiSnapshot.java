@@ -160,6 +160,9 @@ final class HudiSnapshot implements Snapshot {
     if (config.dropsPartitionColumns()) {
       traits.add(Trait.OMITS_PARTITION_COLUMNS);
     }
+    if (config.pinsRows()) {
+      traits.add(Trait.PINS_ROWS);
+    }
     return new FileShape(
         traits, config.hasMetaColumns() ? AvroSchemas.META_COLUMNS : List.of(), OPEN_KEY_FILTER);
   }

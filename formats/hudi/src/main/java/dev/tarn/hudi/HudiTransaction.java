@@ -202,12 +202,25 @@ final class HudiTransaction implements Transaction {
               + table.root()
               + " are not in the folders that their partition values name, and optimize would move them. Use the engine that wrote the table.");
     }
+    if (operation == Operation.OPTIMIZE
+        && lock.config().pinsRows()
+        && !groups(change.removed()).containsAll(groups(change.added()))) {
+      throw new TarnException(
+          ErrorCode.INTERNAL,
+          "an optimize of "
+              + table.root()
+              + " would move rows to a new file group. Nothing was changed. Please report this.");
+    }
     CommitOutcome outcome = landing.complete();
     if (outcome instanceof CommitOutcome.Landed) {
       over = true;
       Upkeep.runIfDue(lock);
     }
     return outcome;
+  }
+
+  private Set<String> groups(List<DataFile> files) {
+    return files.stream().map(file -> table.groupOf(file.location())).collect(toSet());
   }
 
   private Set<String> folders(List<DataFile> files) {

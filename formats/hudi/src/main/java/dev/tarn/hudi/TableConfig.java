@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.format.TarnProperties;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -190,6 +191,14 @@ record TableConfig(Map<String, String> values) {
   /** The action of a write that replaces no file group. */
   String writeAction() {
     return is(TYPE, MERGE_ON_READ) ? Event.DELTA_COMMIT : Event.COMMIT;
+  }
+
+  /**
+   * Spark SQL logs an UPDATE or DELETE to the file group in which its cached listing has the row,
+   * and commits even if that group has been replaced. On copy-on-write it fails instead.
+   */
+  boolean pinsRows() {
+    return is(TYPE, MERGE_ON_READ) && !is(TarnProperties.MERGE_FILE_GROUPS, "true");
   }
 
   boolean hasMetaColumns() {

@@ -4,7 +4,10 @@ import static dev.tarn.interop.Samples.adding;
 import static dev.tarn.interop.Samples.events;
 import static dev.tarn.interop.Samples.laterEvents;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.OptimizeOptions;
+import dev.tarn.OptimizeOptions.Strategy;
 import dev.tarn.TableOptions;
 import dev.tarn.core.TimelineEntry;
 import java.io.IOException;
@@ -154,6 +157,44 @@ class HudiInteropTest extends ForeignHudiTables {
     table.assertBothRead();
     table.sparkMerges(laterEvents(3, 3));
     table.optimize();
+    table.assertBothRead();
+  }
+
+  @Test
+  void changesFromAListingOlderThanAnOptimizeAreKeptOnMergeOnRead() {
+    table.create(
+        new TableOptions().key("id").property("hoodie.table.type", "MERGE_ON_READ"), events(1, 4));
+    table.append(events(5, 8));
+    table.sparkChanges("DELETE FROM $t WHERE id = 1");
+    for (String change :
+        List.of(
+            "DELETE FROM $t WHERE id IN (2, 7)",
+            "UPDATE $t SET amount = 1.25 WHERE id IN (3, 6)")) {
+      table.assertBothRead();
+      // Sorting changes the rows' positions too.
+      table.optimizeUnnoticed(
+          new OptimizeOptions().rewriteAll().strategy(Strategy.SORT).columns("id desc"));
+      table.sparkChanges(change);
+    }
+
+    table.tarn();
+    table.assertBothRead();
+    assertThat(table.files()).isEqualTo(2);
+  }
+
+  @Test
+  void changesFromAListingOlderThanAnOptimizeFailOnCopyOnWrite() {
+    table.create(new TableOptions().key("id"), events(1, 4));
+    int id = 5;
+    for (String change :
+        List.of("DELETE FROM $t WHERE id = 2", "UPDATE $t SET amount = 1.25 WHERE id = 3")) {
+      table.append(events(id, id++));
+      table.assertBothRead();
+      table.optimizeUnnoticed(new OptimizeOptions());
+
+      assertThatThrownBy(() -> table.spark(change)).hasMessageFindingMatch("FileID .* not exist");
+    }
+    table.tarn();
     table.assertBothRead();
   }
 

@@ -101,10 +101,7 @@ abstract class RaceContract extends WithSpark {
     optimizeAround(
         () -> table.sparkChanges("UPDATE $t SET v = 1 WHERE id = 8"), table::assertBothRead);
     // Spark has not been told of the optimize, and may still go by the files that it replaced.
-    table.withSparkSetting(
-        "hoodie.spark.sql.optimized.writes.enable",
-        "false",
-        () -> changeUntilItLands("DELETE FROM $t WHERE id = 7", () -> {}));
+    changeUntilItLands("DELETE FROM $t WHERE id = 7", () -> {});
     table.tarn();
     table.assertBothRead();
   }

@@ -103,6 +103,11 @@ final class SharedTable implements AutoCloseable {
     assertThat(tarn().optimize(options).rewrittenFiles()).as("files rewritten").isPositive();
   }
 
+  /** Optimizes while Spark keeps the files that it last listed. */
+  void optimizeUnnoticed(OptimizeOptions options) {
+    assertThat(reader().optimize(options).rewrittenFiles()).as("files rewritten").isPositive();
+  }
+
   private void load(LoadOptions options, String rows) {
     sparkIsBehind = true;
     TARN.load(path.toString(), List.of(Input.path(model.stage(rows))), options);
