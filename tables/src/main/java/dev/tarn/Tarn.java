@@ -12,6 +12,7 @@ import dev.tarn.core.Input;
 import dev.tarn.core.Listener;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.core.Workers;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Resources;
 import dev.tarn.engine.sql.SqlFailure;
@@ -46,8 +47,15 @@ public final class Tarn {
   private final Listener listener;
   private final Storage storage;
   private final CatalogSettings catalogs;
+  private final Optional<Workers> workers;
 
-  private Tarn(Resources resources, Listener listener, Storage storage, CatalogSettings catalogs) {
+  private Tarn(
+      Resources resources,
+      Listener listener,
+      Storage storage,
+      CatalogSettings catalogs,
+      Optional<Workers> workers) {
+    this.workers = workers;
     this.catalogs = catalogs;
     this.storage = storage;
     this.resources = resources;
@@ -70,7 +78,8 @@ public final class Tarn {
             scratch, new ByteSize(memory / 2), Runtime.getRuntime().availableProcessors()),
         Listener.SILENT,
         new Storage(),
-        CatalogSettings.fromEnvironment());
+        CatalogSettings.fromEnvironment(),
+        Optional.empty());
   }
 
   /** Bounds the memory of each operation's engine; more rows than fit spill to disk. */
@@ -79,7 +88,8 @@ public final class Tarn {
         new Resources(resources.scratch(), limit, resources.threads(), resources.scratchLimit()),
         listener,
         storage,
-        catalogs);
+        catalogs,
+        workers);
   }
 
   public Tarn withThreads(int threads) {
@@ -88,7 +98,8 @@ public final class Tarn {
             resources.scratch(), resources.memoryLimit(), threads, resources.scratchLimit()),
         listener,
         storage,
-        catalogs);
+        catalogs,
+        workers);
   }
 
   /** Bounds the local copies of remote files; by default to half of the free scratch disk. */
@@ -98,7 +109,8 @@ public final class Tarn {
             resources.scratch(), resources.memoryLimit(), resources.threads(), Optional.of(limit)),
         listener,
         storage,
-        catalogs);
+        catalogs,
+        workers);
   }
 
   /** Keeps state and scratch space under another folder. */
@@ -111,16 +123,25 @@ public final class Tarn {
             resources.scratchLimit()),
         listener,
         storage,
-        catalogs);
+        catalogs,
+        workers);
   }
 
   /** Reaches tables and input files through another store; see {@link Stores}. */
   public Tarn withStore(Store store) {
-    return new Tarn(resources, listener, new Storage(store), catalogs);
+    return new Tarn(resources, listener, new Storage(store), catalogs, workers);
+  }
+
+  /**
+   * Has other processes write the data files of loads and optimizes, which this one still plans and
+   * commits. Each of their tasks gets one thread's share of the memory limit.
+   */
+  public Tarn withWorkers(Workers others) {
+    return new Tarn(resources, listener, storage, catalogs, Optional.of(others));
   }
 
   public Tarn withListener(Listener other) {
-    return new Tarn(resources, other, storage, catalogs);
+    return new Tarn(resources, other, storage, catalogs, workers);
   }
 
   /**
@@ -128,12 +149,13 @@ public final class Tarn {
    * {@code TARN_CATALOG}, or else an embedded database in the home folder.
    */
   public Tarn withCatalog(String address) {
-    return new Tarn(resources, listener, storage, catalogs.withAddress(Optional.of(address)));
+    return new Tarn(
+        resources, listener, storage, catalogs.withAddress(Optional.of(address)), workers);
   }
 
   /** Looks names up in a catalog that the caller has opened, and closes. */
   public Tarn withCatalog(Catalog catalog) {
-    return new Tarn(resources, listener, storage, catalogs.withOpen(catalog));
+    return new Tarn(resources, listener, storage, catalogs.withOpen(catalog), workers);
   }
 
   /**
@@ -142,12 +164,12 @@ public final class Tarn {
    * @param properties Iceberg's usual ones, such as {@code type}, {@code uri} and {@code warehouse}
    */
   public Tarn withIcebergCatalog(String name, Map<String, String> properties) {
-    return new Tarn(resources, listener, storage, catalogs.withIceberg(name, properties));
+    return new Tarn(resources, listener, storage, catalogs.withIceberg(name, properties), workers);
   }
 
   /** Puts new named tables below this folder, unless their schema or catalog names another. */
   public Tarn withWarehouse(String folder) {
-    return new Tarn(resources, listener, storage, catalogs.withWarehouse(folder));
+    return new Tarn(resources, listener, storage, catalogs.withWarehouse(folder), workers);
   }
 
   /** The catalog that names are looked up in. It is shared: do not close it. */
@@ -295,7 +317,7 @@ public final class Tarn {
   }
 
   Database newDatabase() {
-    return new Database(resources, listener, storage);
+    return new Database(resources, listener, storage, workers);
   }
 
   <T> T withDatabase(String doing, Function<Database, T> work) {
@@ -313,12 +335,7 @@ public final class Tarn {
     try {
       return work.get();
     } catch (SqlFailure e) {
-      boolean badValue =
-          e.reason().startsWith("Conversion Error") || e.reason().startsWith("Out of Range");
-      throw new TarnException(
-          badValue ? ErrorCode.INVALID_INPUT : ErrorCode.STORAGE_FAILED,
-          "failed while " + doing + ": " + e.reason(),
-          e);
+      throw e.explained(doing);
     } catch (RuntimeException e) {
       throw TarnException.wrap(ErrorCode.INTERNAL, doing, e);
     }

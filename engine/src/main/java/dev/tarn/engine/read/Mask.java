@@ -1,9 +1,16 @@
 package dev.tarn.engine.read;
 
+import dev.tarn.core.Location;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.JavaFunction;
+import dev.tarn.engine.sql.Scan;
+import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 
@@ -18,32 +25,44 @@ record Mask(List<BitSet> deleted, String isLive) {
   private static final BitSet EMPTY = new BitSet();
 
   /** Filters by a function, since a join would lose the order of the rows. */
-  static Mask of(Database database, List<BitSet> deleted) {
+  static Mask of(Database database, List<Scan.File> files, List<BitSet> deleted) {
     if (deleted.stream().allMatch(BitSet::isEmpty)) {
       return NONE;
     }
-    String name = database.newName("live");
-    database.with(
-        connection -> {
-          try (var function = DuckDBFunctions.scalarFunction()) {
-            return function
-                .withName(name)
-                .withParameter(DuckDBColumnType.INTEGER)
-                .withParameter(DuckDBColumnType.INTEGER)
-                .withReturnType(DuckDBColumnType.BOOLEAN)
-                .withVectorizedFunction(
-                    (input, output) -> {
-                      DuckDBReadableVector files = input.vector(0);
-                      DuckDBReadableVector positions = input.vector(1);
-                      for (long row = 0, rows = input.rowCount(); row < rows; row++) {
-                        output.setBoolean(
-                            row, !deleted.get(files.getInt(row)).get(positions.getInt(row)));
-                      }
-                    })
-                .register(connection);
-          }
-        });
+    String name = database.define("live", new IsLive(files, deleted));
     return new Mask(deleted, name + "(CAST(file_index AS INT), CAST(file_row_number AS INT))");
+  }
+
+  private record IsLive(List<Scan.File> files, List<BitSet> deleted) implements JavaFunction {
+    @Override
+    public void register(String name, DuckDBConnection connection) throws SQLException {
+      try (var function = DuckDBFunctions.scalarFunction()) {
+        function
+            .withName(name)
+            .withParameter(DuckDBColumnType.INTEGER)
+            .withParameter(DuckDBColumnType.INTEGER)
+            .withReturnType(DuckDBColumnType.BOOLEAN)
+            .withVectorizedFunction(
+                (input, output) -> {
+                  DuckDBReadableVector numbers = input.vector(0);
+                  DuckDBReadableVector positions = input.vector(1);
+                  for (long row = 0, rows = input.rowCount(); row < rows; row++) {
+                    output.setBoolean(
+                        row, !deleted.get(numbers.getInt(row)).get(positions.getInt(row)));
+                  }
+                })
+            .register(connection);
+      }
+    }
+
+    @Override
+    public JavaFunction narrowedTo(Set<Location> read) {
+      return new IsLive(
+          List.of(),
+          IntStream.range(0, deleted.size())
+              .mapToObj(i -> read.contains(files.get(i).location()) ? deleted.get(i) : EMPTY)
+              .toList());
+    }
   }
 
   /** How many of a file's positions from {@code from} up to {@code to} are live. */

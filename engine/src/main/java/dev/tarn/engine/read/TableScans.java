@@ -79,7 +79,7 @@ public final class TableScans {
               scan.files(),
               scan.options(),
               scan.columns().stream().map(column -> inherited(column, own)).toList()));
-      masks.add(Mask.of(database, own.stream().map(Live::deleted).toList()));
+      masks.add(Mask.of(database, scan.files(), own.stream().map(Live::deleted).toList()));
       from += own.size();
     }
     return Source.of(scans, masks, schema);

@@ -5,6 +5,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Listener;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.core.Workers;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,7 +14,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
@@ -50,6 +54,8 @@ public final class Database implements AutoCloseable {
   private final Resources resources;
   private final Listener listener;
   private final Storage storage;
+  private final Optional<Workers> workers;
+  private final Map<String, JavaFunction> functions = new ConcurrentHashMap<>();
   private final Scratch scratch;
   private final ByteSize scratchLimit;
   private final RemoteFiles remote;
@@ -62,6 +68,12 @@ public final class Database implements AutoCloseable {
   }
 
   public Database(Resources resources, Listener listener, Storage storage) {
+    this(resources, listener, storage, Optional.empty());
+  }
+
+  public Database(
+      Resources resources, Listener listener, Storage storage, Optional<Workers> workers) {
+    this.workers = workers;
     this.storage = storage;
     this.resources = resources;
     this.listener = listener;
@@ -105,6 +117,11 @@ public final class Database implements AutoCloseable {
     return storage;
   }
 
+  /** Those who run the operation's write tasks, unless this process does. */
+  public Optional<Workers> workers() {
+    return workers;
+  }
+
   /** The room for copies of remote files. */
   public ByteSize scratchLimit() {
     return scratchLimit;
@@ -114,6 +131,15 @@ public final class Database implements AutoCloseable {
   public Scan.File tableFile(Location file, long rows, long bytes) {
     return new Scan.File(
         file.isLocal() ? file : Location.of(remote.pathOf(file, bytes)), rows, bytes);
+  }
+
+  /** The remote file behind a {@link #tableFile}, without its number of rows. */
+  public Optional<Scan.File> originOf(Location local) {
+    return remote.originOf(local);
+  }
+
+  public boolean isScratch(Location local) {
+    return Location.of(scratch.folder()).contains(local);
   }
 
   /** Reads a {@link #tableFile} without SQL. */
@@ -151,6 +177,26 @@ public final class Database implements AutoCloseable {
     return "__tarn_" + hint + "_" + names.incrementAndGet();
   }
 
+  /** Makes a function callable, and returns its name. */
+  public String define(String hint, JavaFunction function) {
+    String name = newName(hint);
+    defineAs(name, function);
+    return name;
+  }
+
+  public void defineAs(String name, JavaFunction function) {
+    functions.put(name, function);
+    with(
+        connection -> {
+          function.register(name, connection);
+          return true;
+        });
+  }
+
+  public Optional<JavaFunction> function(String name) {
+    return Optional.ofNullable(functions.get(name));
+  }
+
   public void execute(String sql) {
     run(
         sql,
@@ -161,7 +207,10 @@ public final class Database implements AutoCloseable {
         });
   }
 
-  /** Runs one long statement, and reports how much of it is done, from 0 to 1. */
+  /**
+   * Runs one long statement, and reports how much of it is done, from 0 to 1. An interrupt breaks
+   * it off.
+   */
   public void execute(String sql, DoubleConsumer progress) {
     run(
         sql,
@@ -169,9 +218,11 @@ public final class Database implements AutoCloseable {
           try (Statement statement = connection.createStatement()) {
             statement.execute(
                 "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0");
+            Thread caller = Thread.currentThread();
             Thread watcher =
                 new Thread(
-                    () -> watch((DuckDBPreparedStatement) statement, progress), "tarn-progress");
+                    () -> watch((DuckDBPreparedStatement) statement, progress, caller),
+                    "tarn-progress");
             watcher.setDaemon(true);
             watcher.start();
             try {
@@ -183,10 +234,14 @@ public final class Database implements AutoCloseable {
         });
   }
 
-  private static void watch(DuckDBPreparedStatement statement, DoubleConsumer progress) {
+  private static void watch(
+      DuckDBPreparedStatement statement, DoubleConsumer progress, Thread caller) {
     try {
       while (true) {
         Thread.sleep(POLL_MILLIS);
+        if (caller.isInterrupted()) {
+          statement.cancel();
+        }
         progress.accept(
             Math.max(0, Math.min(1, statement.getQueryProgress().getPercentage() / 100)));
       }

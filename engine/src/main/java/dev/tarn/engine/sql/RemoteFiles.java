@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
@@ -170,6 +171,16 @@ final class RemoteFiles implements AutoCloseable {
     return Pattern.compile(Pattern.quote(folder + "/remote-") + "(\\d+)")
         .matcher(message)
         .replaceAll(match -> Matcher.quoteReplacement(copyOf(match).origin().path()));
+  }
+
+  /** The remote file that a path is the copy of, if it is one. */
+  synchronized Optional<Scan.File> originOf(Location local) {
+    return mention
+        .matcher(local.path())
+        .results()
+        .map(this::copyOf)
+        .map(copy -> new Scan.File(copy.origin(), 0, copy.bytes()))
+        .findFirst();
   }
 
   private Copy copyOf(MatchResult match) {

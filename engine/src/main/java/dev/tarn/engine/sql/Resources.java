@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public record Resources(
     Path scratch, ByteSize memoryLimit, int threads, Optional<ByteSize> scratchLimit) {
-  private static final ByteSize MIN_MEMORY = ByteSize.megabytes(64);
+  public static final ByteSize MIN_MEMORY = ByteSize.megabytes(64);
   private static final int MAX_THREADS = 1024;
 
   public Resources {

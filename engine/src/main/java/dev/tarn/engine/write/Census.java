@@ -18,14 +18,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
  * The partitions that some rows fall into.
  *
- * @param sql gives the rows with {@link #PART}, the position of their partition in the list
+ * @param numbering makes of a query for any of the rows one that also gives {@link #PART}, the
+ *     position of their partition in the list
  */
-record Census(String sql, List<Part> parts) {
+record Census(String rows, UnaryOperator<String> numbering, List<Part> parts) {
   static final String PART = "__tarn_part";
 
   record Part(Partition partition, long rows) {}
@@ -35,7 +37,18 @@ record Census(String sql, List<Part> parts) {
   /** Rows that are known to be of one partition. */
   static Census ofOne(String rows, Partition partition, long count) {
     return new Census(
-        "SELECT *, 0 AS " + PART + " FROM (" + rows + ")", List.of(new Part(partition, count)));
+        rows,
+        some -> "SELECT *, 0 AS " + PART + " FROM (" + some + ")",
+        List.of(new Part(partition, count)));
+  }
+
+  /** All the rows, with {@link #PART}. */
+  String sql() {
+    return over(rows);
+  }
+
+  String over(String someRows) {
+    return numbering.apply(someRows);
   }
 
   static Census take(
@@ -61,6 +74,7 @@ record Census(String sql, List<Part> parts) {
     return group(
         database,
         rows,
+        UnaryOperator.identity(),
         terms,
         values ->
             Partition.of(
@@ -78,11 +92,11 @@ record Census(String sql, List<Part> parts) {
         List.of(
             new Term("__tarn_outer", DataType.Primitive.INT),
             new Term(
-                Transforms.hash(database, key, buckets::hash) + " % " + counts,
-                DataType.Primitive.INT));
+                Transforms.hash(database, key, buckets) + " % " + counts, DataType.Primitive.INT));
     return group(
         database,
-        "SELECT * RENAME (" + PART + " AS __tarn_outer) FROM (" + sql + ")",
+        rows,
+        some -> "SELECT * RENAME (" + PART + " AS __tarn_outer) FROM (" + over(some) + ")",
         terms,
         values ->
             new Partition(
@@ -96,22 +110,25 @@ record Census(String sql, List<Part> parts) {
   private static Census group(
       Database database,
       String rows,
+      UnaryOperator<String> prepared,
       List<Term> terms,
       Function<List<Optional<Value>>, Partition> partition) {
     List<String> keys = IntStream.range(0, terms.size()).mapToObj(i -> "__tarn_key" + i).toList();
     String keyList = String.join(", ", keys);
-    String keyed =
-        "SELECT *, "
-            + IntStream.range(0, terms.size())
-                .mapToObj(i -> terms.get(i).sql() + " AS " + keys.get(i))
-                .collect(joining(", "))
-            + " FROM ("
-            + rows
-            + ")";
+    UnaryOperator<String> keyed =
+        some ->
+            "SELECT *, "
+                + IntStream.range(0, terms.size())
+                    .mapToObj(i -> terms.get(i).sql() + " AS " + keys.get(i))
+                    .collect(joining(", "))
+                + " FROM ("
+                + prepared.apply(some)
+                + ")";
     Path file = database.newScratchPath(".parquet");
     database.execute(
         "COPY (SELECT %s, count(*) AS n, CAST(row_number() OVER (ORDER BY %s) - 1 AS INT) AS %s FROM (%s) GROUP BY %s) TO %s"
-            .formatted(keyList, keyList, PART, keyed, keyList, Sql.text(file.toString())));
+            .formatted(
+                keyList, keyList, PART, keyed.apply(rows), keyList, Sql.text(file.toString())));
     String census = "read_parquet(" + Sql.file(file.toString()) + ", hive_partitioning = false)";
     String readable =
         IntStream.range(0, terms.size())
@@ -146,16 +163,18 @@ record Census(String sql, List<Part> parts) {
             .map(key -> "r." + key + " IS NOT DISTINCT FROM c." + key)
             .collect(joining(" AND "));
     return new Census(
-        "SELECT r.* EXCLUDE ("
-            + keyList
-            + "), c."
-            + PART
-            + " FROM ("
-            + keyed
-            + ") r JOIN "
-            + census
-            + " c ON "
-            + matches,
+        rows,
+        some ->
+            "SELECT r.* EXCLUDE ("
+                + keyList
+                + "), c."
+                + PART
+                + " FROM ("
+                + keyed.apply(some)
+                + ") r JOIN "
+                + census
+                + " c ON "
+                + matches,
         parts);
   }
 }

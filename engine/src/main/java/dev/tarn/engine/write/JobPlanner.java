@@ -1,7 +1,5 @@
 package dev.tarn.engine.write;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import dev.tarn.core.Location;
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.sql.Database;
@@ -17,9 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +27,8 @@ final class JobPlanner {
   private static final int MIN_SAMPLE = 30_000;
   private static final int PROBE_ROWS = 32_768;
 
-  /** Routing slows with the number of cuts, so a larger job is split into several passes. */
-  private static final int MAX_CUTS_PER_TASK = 1_024;
+  /** The rows of a worker's task take at most this much memory, so that a retry costs little. */
+  private static final long MAX_TASK_BYTES = 1L << 30;
 
   /**
    * More rows keep their order only roughly: keeping it exactly makes DuckDB buffer whole files.
@@ -139,8 +135,9 @@ final class JobPlanner {
     return IntStream.range(0, census.parts().size()).mapToObj(part -> files(part, size)).toList();
   }
 
-  List<WriteTask> plan(RowSize size, Function<Partition, Location> names) {
-    return isSliced() ? slices(size, names) : routed(size, names);
+  /** Takes the number of workers' slots that the job should fill, which is 0 without workers. */
+  Plan plan(RowSize size, Function<Partition, Location> names, int slots) {
+    return isSliced() ? Plan.of(slices(size, names)) : routed(size, names, slots);
   }
 
   /** Rows that need neither sorting nor routing stream straight through, each slice to its file. */
@@ -188,27 +185,13 @@ final class JobPlanner {
     return stored.sorted(stored.query(rows, origin, target, false), job.ordering());
   }
 
-  private List<WriteTask> routed(RowSize size, Function<Partition, Location> names) {
+  private Plan routed(RowSize size, Function<Partition, Location> names, int slots) {
     List<Cell> trees =
         IntStream.range(0, census.parts().size()).mapToObj(part -> tree(part, size)).toList();
-    List<Integer> bases = new ArrayList<>();
-    List<Target> targets = new ArrayList<>();
-    int cell = 0;
-    for (int part = 0; part < trees.size(); part++) {
-      bases.add(cell);
-      Partition partition = census.parts().get(part).partition();
-      for (long leaves :
-          trees.get(part).leaves().stream()
-              .collect(groupingBy(Cell.Leaf::file, TreeMap::new, Collectors.counting()))
-              .values()) {
-        targets.add(new Target(names.apply(partition), partition, cell, cell + (int) leaves));
-        cell += (int) leaves;
-      }
+    RoutedJob routed = new RoutedJob(census, axes, trees, routes(trees), names);
+    if (routed.onlyCell().isPresent()) {
+      return Plan.of(List.of(single(census.sql(), routed.onlyCell().get(), rows(0), size)));
     }
-    if (cell == 1) {
-      return List.of(single(census.sql(), targets.get(0), rows(0), size));
-    }
-    Routes routes = routes(trees);
     long groupRows = size.groupRows(database.resources());
     // A clustered cell is one row group, also when sampling made it larger than planned.
     List<String> options =
@@ -219,76 +202,28 @@ final class JobPlanner {
     if (!order.isEmpty()) {
       options.add("ORDER_BY (" + order + ")");
     }
-    int passes = 1 + (cell - trees.size()) / MAX_CUTS_PER_TASK;
-    List<WriteTask> tasks = new ArrayList<>();
-    for (int pass = 0; pass < passes; pass++) {
-      List<Target> some =
-          targets.subList(targets.size() * pass / passes, targets.size() * (pass + 1) / passes);
-      if (!some.isEmpty()) {
-        int from = some.get(0).firstCell();
-        int to = some.get(some.size() - 1).endCell();
-        String rows =
-            "SELECT *, "
-                + route(routes, trees, bases, from, to)
-                + " AS "
-                + WriteTask.CELL
-                + " FROM ("
-                + Routes.withAxes(census.sql(), axes)
-                + ")";
-        if (passes > 1) {
-          rows =
-              "SELECT * FROM ("
-                  + rows
-                  + ") WHERE "
-                  + WriteTask.CELL
-                  + " >= "
-                  + from
-                  + " AND "
-                  + WriteTask.CELL
-                  + " < "
-                  + to;
-        }
-        tasks.add(
-            new WriteTask(
-                stored.query(rows, origin, some, true),
-                options,
-                true,
-                List.copyOf(some),
-                job.source().rows() * (to - from) / cell));
-      }
+    RoutedJob.Writing writing =
+        (rows, targets, count) ->
+            new WriteTask(stored.query(rows, origin, targets, true), options, true, targets, count);
+    int parts = slots == 0 ? 1 : Math.max(routed.passes(), taskCount(size, slots));
+    if (Math.min(parts, routed.files()) == 1) {
+      return routed.inPasses(writing);
     }
-    return tasks;
+    long rows = job.source().rows();
+    List<String> slices =
+        IntStream.range(0, parts)
+            .mapToObj(i -> job.source().slice(rows * i / parts, rows * (i + 1) / parts))
+            .filter(slice -> slice.rows() > 0)
+            .map(this::rowsOf)
+            .toList();
+    return routed.inRanges(parts, slices, () -> database.newName("range"), writing);
   }
 
-  private static String route(
-      Routes routes, List<Cell> trees, List<Integer> bases, int from, int to) {
-    if (trees.size() == 1) {
-      return routes.cell(trees.get(0), 0, from, to);
-    }
-    List<Integer> cut =
-        IntStream.range(0, trees.size())
-            .filter(part -> trees.get(part) instanceof Cell.Cut)
-            .boxed()
-            .toList();
-    String whole = Sql.pickNumber(bases, Census.PART);
-    if (cut.isEmpty()) {
-      return "CAST(" + whole + " AS INT)";
-    }
-    String isCut =
-        Sql.pickNumber(
-                trees.stream().map(tree -> tree instanceof Cell.Cut ? 1 : 0).toList(), Census.PART)
-            + " = 1";
-    return "CAST(CASE WHEN "
-        + isCut
-        + " THEN "
-        + Sql.search(
-            cut,
-            Census.PART,
-            part -> part,
-            part -> routes.cell(trees.get(part), bases.get(part), from, to))
-        + " ELSE "
-        + whole
-        + " END AS INT)";
+  /** Whole rounds of tasks whose rows fit in a third of a thread's memory. */
+  private int taskCount(RowSize size, int slots) {
+    long memory = database.resources().memoryLimit().bytes() / database.resources().threads();
+    double tasks = job.source().rows() * size.inMemory() / Math.min(MAX_TASK_BYTES, memory / 3.0);
+    return slots * (int) Math.ceil(tasks / slots);
   }
 
   private Cell tree(int part, RowSize size) {

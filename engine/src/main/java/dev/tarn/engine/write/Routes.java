@@ -8,10 +8,14 @@ import dev.tarn.plan.Sample;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Spells cell trees as SQL over rows that have been given their axes by {@link #withAxes}. */
 final class Routes {
+  /** The number of a cell that is another task's. */
+  static final int ELSEWHERE = -1;
+
   private static final String AXIS = "__tarn_axis";
 
   private final List<Map<Integer, String>> literals;
@@ -31,24 +35,28 @@ final class Routes {
         + ")";
   }
 
-  /**
-   * The number of a row's leaf plus {@code base}, if that is from {@code from} up to {@code to},
-   * and null otherwise.
-   */
-  String cell(Cell tree, int base, int from, int to) {
-    return cell(tree, base, from, to, 0);
+  /** The list after SELECT that leaves the axes out again. */
+  static String withoutAxes(List<RankedSample.Axis> axes) {
+    return IntStream.range(0, axes.size())
+        .mapToObj(i -> AXIS + i)
+        .collect(joining(", ", "* EXCLUDE (", ")"));
   }
 
-  private String cell(Cell tree, int base, int from, int to, int depth) {
+  /** What a function makes of the number of a row's leaf; null for {@link #ELSEWHERE}. */
+  String number(Cell tree, IntUnaryOperator numbers) {
+    return number(tree, numbers, 0);
+  }
+
+  private String number(Cell tree, IntUnaryOperator numbers, int depth) {
     if (tree instanceof Cell.Cut cut) {
-      String high = cell(cut.high(), base, from, to, depth + 1);
-      String low = cell(cut.low(), base, from, to, depth + 1);
+      String high = number(cut.high(), numbers, depth + 1);
+      String low = number(cut.low(), numbers, depth + 1);
       return high.equals(low)
           ? low
           : "CASE WHEN " + goesHigh(cut, depth) + " THEN " + high + " ELSE " + low + " END";
     }
-    int cell = base + ((Cell.Leaf) tree).number();
-    return cell >= from && cell < to ? Integer.toString(cell) : "NULL";
+    int number = numbers.applyAsInt(((Cell.Leaf) tree).number());
+    return number == ELSEWHERE ? "NULL" : Integer.toString(number);
   }
 
   /** The condition for being in one leaf. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.core.Workers;
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Parallel;
@@ -176,17 +177,18 @@ public final class TableWriter {
   }
 
   private List<List<DataFile>> run(List<Planned> jobs, Function<Partition, Location> names) {
-    List<List<WriteTask>> tasks =
-        jobs.stream()
-            .map(job -> job.planner().plan(job.size(), partition -> name(job, partition, names)))
-            .toList();
+    double slotsPerRow =
+        jobs.isEmpty()
+            ? 0
+            : database.workers().map(Workers::slots).orElse(0)
+                / (double) jobs.stream().mapToLong(job -> job.job().source().rows()).sum();
+    List<Plan> plans = jobs.stream().map(job -> plan(job, names, slotsPerRow)).toList();
     Map<Location, DataFile> files =
-        run(tasks.stream().flatMap(List::stream).toList()).stream()
-            .collect(toMap(DataFile::location, file -> file));
+        run(Plan.together(plans)).stream().collect(toMap(DataFile::location, file -> file));
     List<List<DataFile>> byJob = new ArrayList<>();
     for (int i = 0; i < jobs.size(); i++) {
       byJob.add(
-          tasks.get(i).stream()
+          plans.get(i).tasks().stream()
               .flatMap(task -> task.targets().stream())
               .map(target -> files.get(target.location()))
               .filter(Objects::nonNull)
@@ -194,6 +196,14 @@ public final class TableWriter {
       requireRows(byJob.get(i), jobs.get(i).job().source().rows());
     }
     return byJob;
+  }
+
+  private Plan plan(Planned job, Function<Partition, Location> names, double slotsPerRow) {
+    int slots =
+        slotsPerRow == 0
+            ? 0
+            : (int) Math.max(1, Math.round(slotsPerRow * job.job().source().rows()));
+    return job.planner().plan(job.size(), partition -> name(job, partition, names), slots);
   }
 
   private Location name(Planned job, Partition partition, Function<Partition, Location> names) {
@@ -234,7 +244,17 @@ public final class TableWriter {
   }
 
   List<DataFile> run(List<WriteTask> tasks) {
-    return tasks.isEmpty() ? List.of() : runner.run(tasks);
+    return run(Plan.of(tasks));
+  }
+
+  private List<DataFile> run(Plan plan) {
+    if (plan.tasks().isEmpty()) {
+      return List.of();
+    }
+    return database
+        .workers()
+        .map(workers -> new Spreader(database, workers, table, snapshot).run(plan))
+        .orElseGet(() -> runner.run(plan.tasks()));
   }
 
   Location successorOf(DataFile file) {

@@ -12,6 +12,7 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape;
 import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Snapshot;
+import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Runs write tasks in this process. */
@@ -29,24 +31,33 @@ final class TaskRunner {
   /** A routed task of more rows holds much of the memory and keeps every thread busy by itself. */
   private static final long SOLO_ROWS = 500_000;
 
-  private static final Storage SCRATCH = new Storage();
+  static final Storage SCRATCH = new Storage();
+
+  /** Otherwise a large write is flushed in instalments, each cell ending up in several files. */
+  static final String ONE_FLUSH = "SET GLOBAL partitioned_write_flush_threshold = 1000000000000";
 
   private final Database database;
   private final FileShape shape;
   private final FileStats stats;
   private final FixedColumns fixed;
+  private final Predicate<Location> published;
 
   TaskRunner(Database database, Snapshot snapshot) {
+    this(database, snapshot.definition().schema(), snapshot.shape(), file -> false);
+  }
+
+  /** Takes the test of whether another attempt at the same task has published a file. */
+  TaskRunner(Database database, Schema schema, FileShape shape, Predicate<Location> published) {
     this.database = database;
-    this.shape = snapshot.shape();
-    this.fixed = new FixedColumns(snapshot.definition().schema());
-    this.stats = new FileStats(snapshot.definition().schema());
+    this.shape = shape;
+    this.published = published;
+    this.fixed = new FixedColumns(schema);
+    this.stats = new FileStats(schema);
   }
 
   /** Returns the files in the order of their targets. A routed target with no rows gets no file. */
   List<DataFile> run(List<WriteTask> tasks) {
-    // Otherwise a large write is flushed in instalments, each cell ending up in several files.
-    database.execute("SET GLOBAL partitioned_write_flush_threshold = 1000000000000");
+    database.execute(ONE_FLUSH);
     Meter meter =
         new Meter(database.listener(), "Writing", tasks.stream().mapToLong(WriteTask::rows).sum());
     boolean solo = tasks.stream().anyMatch(task -> task.routed() && task.rows() > SOLO_ROWS);
@@ -126,7 +137,9 @@ final class TaskRunner {
       }
       Files.move(pieces.get(0), path);
       DataFile file = join(target, path, pieces.subList(1, pieces.size()));
-      if (location.isLocal()) {
+      if (published.test(location)) {
+        return Optional.of(adopt(target));
+      } else if (location.isLocal()) {
         database.storage().upload(path, location);
       } else {
         uploads.add("writing " + location, () -> database.storage().upload(path, location));
@@ -154,14 +167,31 @@ final class TaskRunner {
       }
       shape.footer().forEach(footer::put);
       footer.write(file);
-      return new DataFile(
-          target.location(),
-          footer.rows(),
-          file.size(),
-          target.partition(),
-          stats.of(database, path, footer),
-          DataFile.Pending.NONE);
+      return describe(target, path, footer);
     }
+  }
+
+  private DataFile adopt(Target target) throws IOException {
+    Location location = target.location();
+    Path path = location.isLocal() ? location.toPath() : database.newScratchPath(".parquet");
+    if (!location.isLocal()) {
+      database.storage().download(location, path);
+    }
+    try (FileChannel file = FileChannel.open(path)) {
+      // Its writer may have died before it was flushed.
+      file.force(false);
+      return describe(target, path, Footer.read(file));
+    }
+  }
+
+  private DataFile describe(Target target, Path path, Footer footer) throws IOException {
+    return new DataFile(
+        target.location(),
+        footer.rows(),
+        Files.size(path),
+        target.partition(),
+        stats.of(database, path, footer),
+        DataFile.Pending.NONE);
   }
 
   private static TarnException failure(Target target, IOException cause) {

@@ -3,7 +3,9 @@ package dev.tarn.engine.write;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.JavaFunction;
 import dev.tarn.engine.sql.Sql;
+import dev.tarn.format.Buckets;
 import dev.tarn.layout.Grain;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.Transform;
@@ -12,16 +14,77 @@ import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Value;
 import java.math.BigDecimal;
-import java.util.function.Function;
-import java.util.function.ToIntFunction;
+import java.sql.SQLException;
 import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBReadableVector;
 
 /** Computes partition values in SQL, equal to those of {@link TransformValues}. */
 final class Transforms {
-  private interface Hash {
+  /** A whole number for each value that is not null. */
+  private interface Hash extends JavaFunction {
+    DuckDBColumnType parameter();
+
     int of(DuckDBReadableVector values, long row);
+
+    @Override
+    default void register(String name, DuckDBConnection connection) throws SQLException {
+      try (var function = DuckDBFunctions.scalarFunction()) {
+        function
+            .withName(name)
+            .withParameter(parameter())
+            .withReturnType(DuckDBColumnType.INTEGER)
+            .withVectorizedFunction(
+                (input, output) -> {
+                  DuckDBReadableVector values = input.vector(0);
+                  for (long row = 0, rows = input.rowCount(); row < rows; row++) {
+                    if (values.isNull(row)) {
+                      output.setNull(row);
+                    } else {
+                      output.setInt(row, of(values, row));
+                    }
+                  }
+                })
+            .register(connection);
+      }
+    }
+  }
+
+  private record BucketHash(DataType type, int count) implements Hash {
+    boolean isNumeric() {
+      return type.isInteger() || type.isTemporal() || type instanceof DataType.Time;
+    }
+
+    @Override
+    public DuckDBColumnType parameter() {
+      return isNumeric() ? DuckDBColumnType.BIGINT : DuckDBColumnType.VARCHAR;
+    }
+
+    @Override
+    public int of(DuckDBReadableVector values, long row) {
+      if (isNumeric()) {
+        return TransformValues.bucket(values.getLong(row), count);
+      }
+      String text = values.getString(row);
+      return TransformValues.bucket(
+          type == Primitive.STRING
+              ? new Value.Text(text)
+              : type.isBytes() ? new Value.Bytes(text) : new Value.Decimal(new BigDecimal(text)),
+          count);
+    }
+  }
+
+  private record KeyHash(Buckets.Hash hash) implements Hash {
+    @Override
+    public DuckDBColumnType parameter() {
+      return DuckDBColumnType.VARCHAR;
+    }
+
+    @Override
+    public int of(DuckDBReadableVector values, long row) {
+      return hash.of(values.getString(row));
+    }
   }
 
   private Transforms() {}
@@ -85,56 +148,13 @@ final class Transforms {
   }
 
   private static String bucket(Database database, String column, DataType type, int count) {
-    if (type.isInteger() || type.isTemporal() || type instanceof DataType.Time) {
-      return call(
-          database,
-          DuckDBColumnType.BIGINT,
-          "CAST(" + Sql.readable(column, type) + " AS BIGINT)",
-          (values, row) -> TransformValues.bucket(values.getLong(row), count));
-    }
-    Function<String, Value> parse =
-        type == Primitive.STRING
-            ? Value.Text::new
-            : type.isBytes() ? Value.Bytes::new : text -> new Value.Decimal(new BigDecimal(text));
-    return hash(
-        database,
-        "CAST(" + Sql.readable(column, type) + " AS VARCHAR)",
-        text -> TransformValues.bucket(parse.apply(text), count));
+    BucketHash hash = new BucketHash(type, count);
+    return "%s(CAST(%s AS %s))"
+        .formatted(database.define("hash", hash), Sql.readable(column, type), hash.parameter());
   }
 
-  /** Calls Java for each text that is not null. */
-  static String hash(Database database, String text, ToIntFunction<String> hash) {
-    return call(
-        database,
-        DuckDBColumnType.VARCHAR,
-        text,
-        (values, row) -> hash.applyAsInt(values.getString(row)));
-  }
-
-  private static String call(
-      Database database, DuckDBColumnType parameter, String argument, Hash hash) {
-    String name = database.newName("hash");
-    database.with(
-        connection -> {
-          try (var function = DuckDBFunctions.scalarFunction()) {
-            return function
-                .withName(name)
-                .withParameter(parameter)
-                .withReturnType(DuckDBColumnType.INTEGER)
-                .withVectorizedFunction(
-                    (input, output) -> {
-                      DuckDBReadableVector values = input.vector(0);
-                      for (long row = 0, rows = input.rowCount(); row < rows; row++) {
-                        if (values.isNull(row)) {
-                          output.setNull(row);
-                        } else {
-                          output.setInt(row, hash.of(values, row));
-                        }
-                      }
-                    })
-                .register(connection);
-          }
-        });
-    return name + "(" + argument + ")";
+  /** The hash of a bucket index's key. */
+  static String hash(Database database, String key, Buckets buckets) {
+    return database.define("hash", new KeyHash(buckets.hash())) + "(" + key + ")";
   }
 }

@@ -18,6 +18,10 @@ public record WriteTask(
     implements Serializable {
   static final String CELL = "__tarn_cell";
 
+  WriteTask withQuery(String other) {
+    return new WriteTask(other, options, routed, targets, rows);
+  }
+
   /** A file, made of the cells from {@code firstCell} up to {@code endCell}. */
   public record Target(Location location, Partition partition, int firstCell, int endCell)
       implements Serializable {}

@@ -54,7 +54,18 @@ final class HudiBuckets implements Buckets {
   }
 
   @Override
-  public int hash(String recordKey) {
+  public Hash hash() {
+    return new FieldHash(hashed);
+  }
+
+  private record FieldHash(List<String> hashed) implements Hash {
+    @Override
+    public int of(String recordKey) {
+      return hash(recordKey, hashed);
+    }
+  }
+
+  private static int hash(String recordKey, List<String> hashed) {
     String[] values = {recordKey};
     if (recordKey.indexOf(',') >= 0 && recordKey.indexOf(':') >= 0) {
       String ended = recordKey + LAST_PART;

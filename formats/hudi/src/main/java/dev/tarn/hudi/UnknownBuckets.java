@@ -41,7 +41,7 @@ final class UnknownBuckets implements Buckets {
   }
 
   @Override
-  public int hash(String key) {
+  public Hash hash() {
     throw refusal();
   }
 

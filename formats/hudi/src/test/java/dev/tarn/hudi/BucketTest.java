@@ -58,7 +58,7 @@ class BucketTest {
               "id:" + text + ",name:x",
               text.replace(',', ' '),
               text.replace(':', ' '))) {
-        assertThat(buckets.hash(key) % 7)
+        assertThat(buckets.hash().of(key) % 7)
             .as(key)
             .isEqualTo(BucketIdentifier.getBucketId(key, "id", 7));
       }
@@ -67,7 +67,7 @@ class BucketTest {
 
   @Test
   void aKeyThatHangsHudiHashesByItsField() {
-    assertThat(buckets(BUCKETED).hash("id:5,at:09:00:01")).isEqualTo(List.of("5").hashCode());
+    assertThat(buckets(BUCKETED).hash().of("id:5,at:09:00:01")).isEqualTo(List.of("5").hashCode());
   }
 
   @Test

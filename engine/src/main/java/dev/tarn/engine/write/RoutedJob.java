@@ -1,0 +1,192 @@
+package dev.tarn.engine.write;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.tarn.core.Location;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.engine.write.WriteTask.Target;
+import dev.tarn.format.Partition;
+import dev.tarn.plan.Cell;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A job whose rows are cut into cells, and the two ways to divide it into tasks. */
+final class RoutedJob {
+  /** Routing slows with the number of cuts, so a larger job is split into several tasks. */
+  private static final int MAX_CUTS_PER_TASK = 1_024;
+
+  private final Census census;
+  private final List<RankedSample.Axis> axes;
+  private final List<Cell> trees;
+  private final Routes routes;
+  private final List<Integer> bases = new ArrayList<>();
+  private final List<Target> targets = new ArrayList<>();
+
+  /** About how many rows come before each target, and last how many there are. */
+  private final List<Long> rowsBefore = new ArrayList<>(List.of(0L));
+
+  private int cells;
+
+  /** Makes the task for some targets, from a query that gives their rows with their cells. */
+  interface Writing {
+    WriteTask task(String rows, List<Target> targets, long count);
+  }
+
+  /** Takes a tree for each part of the census. */
+  RoutedJob(
+      Census census,
+      List<RankedSample.Axis> axes,
+      List<Cell> trees,
+      Routes routes,
+      Function<Partition, Location> names) {
+    this.census = census;
+    this.axes = axes;
+    this.trees = trees;
+    this.routes = routes;
+    for (int number = 0; number < trees.size(); number++) {
+      bases.add(cells);
+      Census.Part part = census.parts().get(number);
+      List<Cell.Leaf> leaves = trees.get(number).leaves();
+      for (long inFile :
+          leaves.stream()
+              .collect(groupingBy(Cell.Leaf::file, TreeMap::new, Collectors.counting()))
+              .values()) {
+        rowsBefore.add(rowsBefore.get(targets.size()) + part.rows() * inFile / leaves.size());
+        targets.add(
+            new Target(
+                names.apply(part.partition()), part.partition(), cells, cells + (int) inFile));
+        cells += (int) inFile;
+      }
+    }
+  }
+
+  /** The job's file, if that is a single cell and so needs no routing. */
+  Optional<Target> onlyCell() {
+    return cells == 1 ? Optional.of(targets.get(0)) : Optional.empty();
+  }
+
+  int files() {
+    return targets.size();
+  }
+
+  int passes() {
+    return 1 + (cells - trees.size()) / MAX_CUTS_PER_TASK;
+  }
+
+  /** Tasks that each read all the rows and keep their own, which is cheapest on one machine. */
+  Plan inPasses(Writing writing) {
+    int passes = passes();
+    List<WriteTask> tasks = new ArrayList<>();
+    for (int pass = 0; pass < passes; pass++) {
+      int first = targets.size() * pass / passes;
+      int end = targets.size() * (pass + 1) / passes;
+      if (first < end) {
+        String rows = withCells(census.sql(), first, end);
+        if (passes > 1) {
+          rows =
+              "SELECT * FROM (%s) WHERE %s >= %d AND %s < %d"
+                  .formatted(
+                      rows,
+                      WriteTask.CELL,
+                      targets.get(first).firstCell(),
+                      WriteTask.CELL,
+                      targets.get(end - 1).endCell());
+        }
+        tasks.add(task(writing, rows, first, end));
+      }
+    }
+    return Plan.of(tasks);
+  }
+
+  /**
+   * Tasks that each read only their own rows. Every slice is read once, and its rows go down the
+   * trees just far enough to tell their range; the range's task takes them the rest of the way.
+   *
+   * @param slices queries that give the job's rows between them, as the census was given them
+   * @param tables names an unused table
+   */
+  Plan inRanges(int count, List<String> slices, Supplier<String> tables, Writing writing) {
+    long rows = rowsBefore.get(targets.size());
+    int[] rangeOfCell = new int[cells];
+    List<String> ranges = new ArrayList<>();
+    List<WriteTask> tasks = new ArrayList<>();
+    for (int first = 0, end = 1; end <= targets.size(); end++) {
+      if (end == targets.size() || share(end, count) > share(first, count)) {
+        Arrays.fill(
+            rangeOfCell,
+            targets.get(first).firstCell(),
+            targets.get(end - 1).endCell(),
+            ranges.size());
+        String table = tables.get();
+        ranges.add(table);
+        tasks.add(task(writing, withCells("FROM " + table, first, end), first, end));
+        first = end;
+      }
+    }
+    String select =
+        "SELECT %s, %s AS %s FROM ("
+            .formatted(Routes.withoutAxes(axes), route(cell -> rangeOfCell[cell]), Plan.RANGE);
+    return new Plan(
+        slices.stream()
+            .map(slice -> select + Routes.withAxes(census.over(slice), axes) + ")")
+            .map(query -> new Plan.Route(query, rows / slices.size(), ranges))
+            .toList(),
+        tasks);
+  }
+
+  /** Which of so many equal shares of the rows has the middle of a target. */
+  private long share(int target, int count) {
+    double middle = (rowsBefore.get(target) + rowsBefore.get(target + 1)) / 2.0;
+    return (long) (middle * count / (rowsBefore.get(targets.size()) + 1));
+  }
+
+  private WriteTask task(Writing writing, String rows, int first, int end) {
+    return writing.task(
+        rows,
+        List.copyOf(targets.subList(first, end)),
+        rowsBefore.get(end) - rowsBefore.get(first));
+  }
+
+  private String withCells(String rows, int first, int end) {
+    int from = targets.get(first).firstCell();
+    int to = targets.get(end - 1).endCell();
+    return "SELECT *, %s AS %s FROM (%s)"
+        .formatted(
+            route(cell -> cell >= from && cell < to ? cell : Routes.ELSEWHERE),
+            WriteTask.CELL,
+            Routes.withAxes(rows, axes));
+  }
+
+  /** The number that a row's cell is given. */
+  private String route(IntUnaryOperator numbers) {
+    IntFunction<String> inTree =
+        part -> routes.number(trees.get(part), leaf -> numbers.applyAsInt(bases.get(part) + leaf));
+    if (trees.size() == 1) {
+      return inTree.apply(0);
+    }
+    List<Integer> cut =
+        IntStream.range(0, trees.size())
+            .filter(part -> trees.get(part) instanceof Cell.Cut)
+            .boxed()
+            .toList();
+    String whole = Sql.pickNumber(bases.stream().map(numbers::applyAsInt).toList(), Census.PART);
+    if (cut.isEmpty()) {
+      return "CAST(" + whole + " AS INT)";
+    }
+    return "CAST(CASE WHEN %s = 1 THEN %s ELSE %s END AS INT)"
+        .formatted(
+            Sql.pickNumber(
+                trees.stream().map(tree -> tree instanceof Cell.Cut ? 1 : 0).toList(), Census.PART),
+            Sql.search(cut, Census.PART, part -> part, inTree::apply),
+            whole);
+  }
+}
