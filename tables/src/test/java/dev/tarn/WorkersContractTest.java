@@ -1,0 +1,156 @@
+package dev.tarn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tarn.core.ByteSize;
+import dev.tarn.core.Format;
+import dev.tarn.core.Input;
+import dev.tarn.core.Location;
+import dev.tarn.core.Workers;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.junit.jupiter.api.Test;
+
+/** Loads and optimizes through workers that get their tasks as bytes, and run each one twice. */
+class WorkersContractTest extends Lake {
+  private static final String ROWS =
+      "SELECT i AS id, CAST(hash(i) % 1000 AS INT) AS a, 'k''' || hash(i, 1) % 50 AS b, i % 3 AS part,"
+          + " [{'at': TIMESTAMPTZ '2026-01-01 00:00:00+00' + to_seconds(i)}] AS \"read_parquet('x'\" FROM range(12000) r(i)";
+  private static final String PLAIN =
+      "SELECT * RENAME (\"read_parquet('x'\" AS seen) FROM (" + ROWS + ")";
+
+  private final List<String> steps = new ArrayList<>();
+  private Runnable afterStep = () -> {};
+
+  private final Tarn spread =
+      tarn.withWorkers(
+          new Workers() {
+            @Override
+            public int slots() {
+              return 3;
+            }
+
+            @Override
+            public <R extends Serializable> List<R> run(
+                String name, List<? extends Task<R>> tasks, IntConsumer finished) {
+              Site site = new Site(folder.resolve("worker"), ByteSize.megabytes(256));
+              steps.add(name.split(" ")[0] + " " + tasks.size());
+              // The first attempt's result is lost.
+              copy(tasks.get(0)).run(site);
+              List<R> results = tasks.stream().<R>map(task -> copy(copy(task).run(site))).toList();
+              afterStep.run();
+              return results;
+            }
+          });
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Serializable> T copy(T value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(value);
+      out.flush();
+      return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private static OptimizeOptions zorder() {
+    return new OptimizeOptions().columns("a", "b").targetFileSize(SMALL_FILES).rewriteAll();
+  }
+
+  private List<String> boxes(String table) {
+    return Formats.open(tarn.storage(), Location.parse(table))
+        .orElseThrow()
+        .store()
+        .current()
+        .files()
+        .stream()
+        .map(
+            file ->
+                file.rows()
+                    + " "
+                    + file.statsOf(ColumnPath.of("a"))
+                    + file.statsOf(ColumnPath.of("b")))
+        .toList();
+  }
+
+  private List<String> leftovers() {
+    return tarn.storage().walk(Location.parse(path())).stream()
+        .map(entry -> entry.location().path())
+        .filter(name -> name.contains("spill") || name.endsWith(".tmp"))
+        .toList();
+  }
+
+  @Contract
+  void oneUnpartitionedTableIsSplitAndGetsTheEmbeddedLayout(Format format) {
+    List<Input> rows = parquet(PLAIN);
+    String twin = folder.resolve("twin").toString();
+    make(in(format), rows);
+    tarn.load(twin, rows, new LoadOptions().table(in(format)));
+    tarn.table(twin).optimize(zorder());
+
+    assertThat(spread.table(path()).optimize(zorder()).commits()).isEqualTo(1);
+
+    assertThat(steps).startsWith("Routing 3", "Writing 3");
+    assertRows(PLAIN);
+    assertThat(boxes(path()))
+        .hasSizeGreaterThan(3)
+        .containsExactlyInAnyOrderElementsOf(boxes(twin));
+    assertThat(leftovers()).isEmpty();
+  }
+
+  @Contract
+  void hashedPartitionsAndUpsertsReachTheWorkers(Format format) {
+    TableOptions layout =
+        switch (format) {
+          case ICEBERG -> in(format).partitionedBy("bucket(2, b)", "bucket(2, id)");
+          case DELTA -> in(format).partitionKey("part");
+          case HUDI -> in(format).bucketIndex("id:4");
+        };
+    String rows = format == Format.ICEBERG ? ROWS : PLAIN;
+    spread.load(
+        path(),
+        parquet("FROM (" + rows + ") WHERE id < 11000"),
+        new LoadOptions().table(layout.key("id")));
+    String changed = "SELECT * REPLACE (if(id >= 10000, -1, a) AS a) FROM (" + rows + ")";
+    spread.load(
+        path(),
+        parquet("FROM (" + changed + ") WHERE id >= 10000"),
+        new LoadOptions().mode(LoadOptions.Mode.UPSERT));
+
+    assertThat(steps).startsWith("Routing 3");
+    assertRows(changed);
+    assertThat(leftovers()).isEmpty();
+  }
+
+  @Test
+  void aFileThatChangedBehindItsWorkerIsNotCommitted() {
+    make(in(Format.DELTA), PLAIN);
+    Location table = Location.parse(path());
+    List<Storage.Entry> before = tarn.storage().entries(table);
+    afterStep =
+        () ->
+            tarn.storage().entries(table).stream()
+                .filter(entry -> !entry.folder() && !before.contains(entry))
+                .limit(1)
+                .forEach(entry -> tarn.storage().delete(entry.location()));
+
+    assertThatThrownBy(() -> spread.table(path()).optimize(zorder()))
+        .hasMessageContaining("nothing was committed");
+
+    assertThat(tarn.storage().list(table))
+        .isEqualTo(before.stream().map(entry -> entry.location().name()).toList());
+    assertThat(leftovers()).isEmpty();
+  }
+}
