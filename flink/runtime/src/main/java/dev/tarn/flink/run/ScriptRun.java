@@ -1,0 +1,209 @@
+package dev.tarn.flink.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Secrets;
+import dev.tarn.core.TarnException;
+import dev.tarn.flink.run.Statements.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.ResultKind;
+import org.apache.flink.table.api.SqlParserException;
+import org.apache.flink.table.api.TableResult;
+import org.apache.flink.table.api.internal.TableResultImpl;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.operations.Operation;
+import org.apache.flink.table.operations.QueryOperation;
+import org.apache.flink.table.operations.command.QuitOperation;
+import org.apache.flink.table.operations.command.ResetOperation;
+import org.apache.flink.table.operations.command.SetOperation;
+import org.apache.flink.types.Row;
+
+/** One run of a script. */
+final class ScriptRun {
+  /** Flink would wait inside the call, with no progress; so the run does the waiting itself. */
+  private static final String WAIT_FOR_ALL = "table.dml-sync";
+
+  private static final Pattern POSITION =
+      Pattern.compile(
+          "(?:From|At|at) line (\\d{1,9}), column \\d+(?: to line \\d+, column \\d+)?(: )?");
+
+  private final String name;
+  private final FlinkSession session;
+  private final TableSession tables;
+  private final SqlScript.Output output;
+  private final List<JobResult> results = new ArrayList<>();
+  private final Map<FlinkJob, Statement> endless = new LinkedHashMap<>();
+  private boolean waitsForAll;
+  private boolean wrote;
+
+  ScriptRun(String name, FlinkSession session, TableSession tables, SqlScript.Output output) {
+    this.name = name;
+    this.session = session;
+    this.tables = tables;
+    this.output = output;
+  }
+
+  List<JobResult> run(List<Statement> statements) {
+    statements.forEach(this::noteSecrets);
+    statements.forEach(statement -> at(statement, () -> checkSyntax(statement)));
+    try {
+      for (Statement statement : statements) {
+        if (!at(statement, () -> execute(statement))) {
+          break;
+        }
+      }
+      finishEndless();
+    } finally {
+      for (FlinkJob job : endless.keySet()) {
+        job.cancel();
+        session.listener().notice("Job " + job.id() + " was cancelled.");
+      }
+    }
+    return List.copyOf(results);
+  }
+
+  /** Any text after a secret's name counts, as the fault may be in the option's own spelling. */
+  private void noteSecrets(Statement statement) {
+    String before = "";
+    for (String literal : statement.literals()) {
+      tables.noteSecrets(Map.of(before.matches("[\\w.-]+") ? before : "", literal));
+      before = tables.withoutSecrets(literal).equals(literal) ? literal : "";
+    }
+  }
+
+  /** A slip in the last statement must not come to light after the first has written. */
+  private boolean checkSyntax(Statement statement) {
+    return tables.guarded(
+        () -> {
+          try {
+            tables.internals().getParser().parse(statement.sql());
+          } catch (RuntimeException | AssertionError e) {
+            // Any other fault may be for want of what an earlier statement makes.
+            if (e instanceof SqlParserException syntax) {
+              throw syntax;
+            }
+          }
+          return true;
+        });
+  }
+
+  /** Returns whether the script goes on. */
+  private boolean execute(Statement statement) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new TarnException(ErrorCode.JOB_FAILED, "the script was stopped before this line.");
+    }
+    Operation operation =
+        tables.guarded(() -> tables.internals().getParser().parse(statement.sql()).get(0));
+    if (operation instanceof QuitOperation) {
+      return false;
+    } else if (operation instanceof SetOperation set) {
+      set(set);
+    } else if (operation instanceof ResetOperation reset) {
+      waitsForAll &= !reset.getKey().orElse(WAIT_FOR_ALL).equals(WAIT_FOR_ALL);
+      tables.reset(reset.getKey());
+    } else {
+      TableResult result = tables.guarded(() -> tables.internals().executeInternal(operation));
+      if (result.getJobClient().isPresent() && !(operation instanceof QueryOperation)) {
+        follow(statement, result);
+      } else if (result.getResultKind() == ResultKind.SUCCESS_WITH_CONTENT) {
+        show(result);
+      }
+    }
+    return true;
+  }
+
+  private void set(SetOperation set) {
+    if (set.getKey().isEmpty()) {
+      List<Row> rows = new ArrayList<>();
+      Secrets.hidden(tables.environment().getConfig().getConfiguration().toMap())
+          .forEach((key, value) -> rows.add(Row.of(key, value)));
+      show(
+          TableResultImpl.builder()
+              .resultKind(ResultKind.SUCCESS_WITH_CONTENT)
+              .schema(
+                  ResolvedSchema.of(
+                      Column.physical("key", DataTypes.STRING()),
+                      Column.physical("value", DataTypes.STRING())))
+              .data(rows)
+              .build());
+      return;
+    }
+    String key = set.getKey().orElseThrow().strip();
+    String value = set.getValue().orElseThrow().strip();
+    if (key.equals(WAIT_FOR_ALL)) {
+      waitsForAll = Boolean.parseBoolean(value);
+    } else {
+      tables.set(key, value);
+      // A bad value is then reported at its own line.
+      tables.guarded(tables::environment);
+    }
+  }
+
+  private void show(TableResult result) {
+    try (QueryRows rows = tables.rows(result)) {
+      output.rows(rows);
+    }
+  }
+
+  private void follow(Statement statement, TableResult submitted) {
+    wrote = true;
+    FlinkJob job =
+        tables.job(
+            submitted,
+            submitted.getResolvedSchema().getColumnNames().stream()
+                .map(TableSession::brief)
+                .toList());
+    if (job.isBounded() || waitsForAll) {
+      report(job.await());
+    } else {
+      endless.put(job, statement);
+    }
+  }
+
+  private void finishEndless() {
+    boolean detach = session.backend().outlivesClient();
+    if (!detach && !endless.isEmpty()) {
+      session.listener().notice("The input has no end, so this runs until it is stopped.");
+    }
+    while (!endless.isEmpty()) {
+      for (FlinkJob job : List.copyOf(endless.keySet())) {
+        Statement statement = endless.remove(job);
+        at(requireNonNull(statement), () -> detach ? Optional.of(job.detach()) : job.poll())
+            .ifPresentOrElse(this::report, () -> endless.put(job, statement));
+      }
+    }
+  }
+
+  private void report(JobResult result) {
+    results.add(result);
+    output.job(result);
+  }
+
+  /** Has an error name the script's line. */
+  private <T> T at(Statement statement, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (TarnException e) {
+      String message = String.valueOf(e.getMessage());
+      Matcher position = POSITION.matcher(message);
+      int line = statement.line();
+      if (position.find()) {
+        line += Integer.parseInt(position.group(1)) - 1;
+        message = position.replaceFirst("").replace(" .", ".");
+      }
+      TarnException error =
+          new TarnException(e.code(), name + ", line " + line + ": " + message, e.getCause());
+      throw wrote ? Failures.afterWrites(error) : error;
+    }
+  }
+}
