@@ -6,6 +6,7 @@ import dev.tarn.core.Faults;
 import dev.tarn.core.Listener;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
+import dev.tarn.layout.ColumnWeights;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.PartitionField;
@@ -38,6 +39,7 @@ public final class Alteration {
   private Optional<TableDefinition> expected = Optional.empty();
   private List<String> clusteredBy = List.of();
   private List<String> zorderBy = List.of();
+  private List<String> columnWeights = List.of();
   private List<String> sortOrder = List.of();
   private Optional<ByteSize> targetFileSize = Optional.empty();
   private boolean noClustering;
@@ -62,6 +64,12 @@ public final class Alteration {
   /** Replaces the z-order or sort order. */
   public Alteration zorderBy(String... columns) {
     zorderBy = List.of(columns);
+    return this;
+  }
+
+  /** Weighs the new or the present clustering or z-order columns, as in {@code ts:4}. */
+  public Alteration columnWeights(String... weights) {
+    columnWeights = List.of(weights);
     return this;
   }
 
@@ -138,6 +146,7 @@ public final class Alteration {
     if (!reorders
         && !repartitions
         && !noClustering
+        && columnWeights.isEmpty()
         && addColumns.isEmpty()
         && properties.isEmpty()
         && removedProperties.isEmpty()
@@ -158,6 +167,9 @@ public final class Alteration {
               .withClusteredBy(clusteredBy)
               .withZorderBy(zorderBy)
               .withSortOrder(faults.parse(sortOrder, SortField::parse));
+    }
+    if (!columnWeights.isEmpty()) {
+      layout = layout.withWeights(ColumnWeights.parse(columnWeights, layout.boxColumns(), faults));
     }
     if (repartitions && rules.canRepartition()) {
       layout = repartitioned(layout, faults);

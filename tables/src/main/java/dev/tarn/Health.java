@@ -4,14 +4,17 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Layout;
 import dev.tarn.layout.Ordering;
 import dev.tarn.plan.BoundsOverlap;
 import dev.tarn.plan.FileSizes;
 import dev.tarn.schema.ColumnPath;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * How well a table's files follow its layout, estimated from metadata alone.
@@ -44,6 +47,25 @@ public record Health(
         : ordering.columns();
   }
 
+  /** The columns' shares multiply to one file's, and are in inverse ratio to their weights. */
+  static double bestShare(Layout layout, String column, int files) {
+    if (!(layout.ordering() instanceof Ordering.Clustered boxes)) {
+      return 1.0 / files;
+    }
+    int own = boxes.weight(boxes.columns().indexOf(column));
+    int[] weights =
+        IntStream.range(0, boxes.columns().size()).map(boxes::weight).sorted().toArray();
+    // Too few files leave the lightest columns uncut.
+    for (int uncut = 0; ; uncut++) {
+      double product =
+          Arrays.stream(weights).skip(uncut).asDoubleStream().reduce(1, (a, b) -> a * b);
+      double level = Math.pow(product / files, 1.0 / (weights.length - uncut));
+      if (level <= weights[uncut] || uncut == weights.length - 1) {
+        return Math.min(1, level / own);
+      }
+    }
+  }
+
   static Health of(Snapshot snapshot, List<DataFile> files) {
     FileSizes sizes = RewritePlanner.sizes(snapshot, Optional.empty());
     Collection<List<DataFile>> partitions =
@@ -58,7 +80,12 @@ public record Health(
       for (List<DataFile> partition : partitions) {
         double weight = FileSizes.rows(partition) / rows;
         now += weight * BoundsOverlap.share(partition, ColumnPath.of(column));
-        after += weight * Math.pow(sizes.count(FileSizes.bytes(partition)), -1.0 / columns.size());
+        after +=
+            weight
+                * bestShare(
+                    snapshot.definition().layout(),
+                    column,
+                    sizes.count(FileSizes.bytes(partition)));
       }
       overlap.add(new Overlap(column, now, pinned ? now : after));
     }

@@ -92,8 +92,10 @@ record LoadTarget(Handle table, RowKey key, LoadOptions options) {
   }
 
   private static boolean agrees(Layout asked, Layout stored) {
+    // A load that names the columns alone follows the stored weights.
+    Layout compared = asked.weights().isEmpty() ? stored.withWeights(List.of()) : stored;
     return (asked.partitions().isEmpty() || asked.partitions().equals(stored.partitions()))
-        && (asked.ordering().equals(Ordering.NONE) || asked.ordering().equals(stored.ordering()))
+        && (asked.ordering().equals(Ordering.NONE) || asked.ordering().equals(compared.ordering()))
         && (asked.bucketIndex().isEmpty() || asked.bucketIndex().equals(stored.bucketIndex()));
   }
 

@@ -1,8 +1,10 @@
 package dev.tarn;
 
 import dev.tarn.core.ByteSize;
+import dev.tarn.format.DataFile;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What optimize rewrites, and how. By default it brings what needs it into the table's layout. */
 public final class OptimizeOptions {
@@ -17,6 +19,12 @@ public final class OptimizeOptions {
 
   Optional<Strategy> strategy = Optional.empty();
   List<String> columns = List.of();
+  List<String> columnWeights = List.of();
+  Predicate<DataFile> only = file -> true;
+
+  /** Asked before each commit's files are rewritten; those that it turns down stay as they are. */
+  Predicate<List<DataFile>> admits = files -> true;
+
   boolean rewriteAll;
   Optional<ByteSize> targetFileSize = Optional.empty();
   Optional<ByteSize> commitSize = Optional.empty();
@@ -31,6 +39,12 @@ public final class OptimizeOptions {
   /** Columns for this run only. Without a strategy they mean z-order; a sort takes directions. */
   public OptimizeOptions columns(String... names) {
     columns = List.of(names);
+    return this;
+  }
+
+  /** Weights of the z-order's columns for this run only, as in {@code ts:4}. */
+  public OptimizeOptions columnWeights(String... weights) {
+    columnWeights = List.of(weights);
     return this;
   }
 

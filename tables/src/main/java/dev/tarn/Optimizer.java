@@ -21,6 +21,7 @@ import dev.tarn.format.Operation;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.TarnProperties;
+import dev.tarn.layout.ColumnWeights;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.SortField;
@@ -118,7 +119,7 @@ final class Optimizer {
     List<DataFile> files =
         new Pruner(schema)
             .matching(filter, snapshot.files()).stream()
-                .filter(considered.and(this::isQuiet))
+                .filter(considered.and(options.only).and(this::isQuiet))
                 .toList();
     if (plans == 1
         && written.isEmpty()
@@ -137,7 +138,9 @@ final class Optimizer {
     Set<Partition> unsettled = new HashSet<>();
     for (List<Group> batch : planner.commits(groups)) {
       List<DataFile> inputs = batch.stream().flatMap(group -> group.files().stream()).toList();
-      if (options.dryRun) {
+      if (!options.admits.test(inputs)) {
+        continue;
+      } else if (options.dryRun) {
         result =
             result.plus(
                 inputs,
@@ -245,6 +248,13 @@ final class Optimizer {
           "the table has no "
               + (options.strategy.get() == Strategy.SORT ? "sort order" : "z-order or clustering")
               + " to follow. Give --columns, or store a layout with 'tarn alter'.");
+    }
+    if (!options.columnWeights.isEmpty()) {
+      List<String> columns =
+          ordering instanceof Ordering.Clustered ? ordering.columns() : List.of();
+      ordering =
+          new Ordering.Clustered(
+              columns, ColumnWeights.parse(options.columnWeights, columns, faults));
     }
     faults.throwIfAny(ErrorCode.INVALID_USAGE);
     return ordering;

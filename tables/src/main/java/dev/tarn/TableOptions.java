@@ -5,6 +5,7 @@ import dev.tarn.core.Faults;
 import dev.tarn.core.Format;
 import dev.tarn.format.TarnProperties;
 import dev.tarn.layout.BucketIndex;
+import dev.tarn.layout.ColumnWeights;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.SortField;
@@ -31,6 +32,7 @@ public final class TableOptions {
   private List<String> partitionedBy = List.of();
   private List<String> clusteredBy = List.of();
   private List<String> zorderBy = List.of();
+  private List<String> columnWeights = List.of();
   private List<String> sortOrder = List.of();
   private List<String> bucketIndex = List.of();
 
@@ -63,6 +65,12 @@ public final class TableOptions {
   /** Z-order on up to four columns. Iceberg and Hudi. */
   public TableOptions zorderBy(String... columns) {
     zorderBy = List.of(columns);
+    return this;
+  }
+
+  /** Cuts some clustering or z-order columns more finely than the others, as in {@code ts:4}. */
+  public TableOptions columnWeights(String... weights) {
+    columnWeights = List.of(weights);
     return this;
   }
 
@@ -111,6 +119,7 @@ public final class TableOptions {
             zorderBy,
             faults.parse(sortOrder, SortField::parse),
             faults.parse(bucketIndex, BucketIndex::parse).stream().findFirst());
+    layout = layout.withWeights(ColumnWeights.parse(columnWeights, layout.boxColumns(), faults));
     checkProperties(properties, faults);
     return new TableDefinition(schema, layout, key, eventTime, targetFileSize, properties);
   }

@@ -58,6 +58,7 @@ final class AlterCommand extends TableCommand {
     addColumns.forEach(change::addColumn);
     ifGiven(settings.clusteredBy, text -> change.clusteredBy(names(text)));
     ifGiven(settings.zorderBy, text -> change.zorderBy(names(text)));
+    ifGiven(settings.columnWeights, text -> change.columnWeights(parts(text)));
     ifGiven(settings.sortOrder, text -> change.sortOrder(parts(text)));
     ifGiven(settings.targetFileSize, change::targetFileSize);
     settings.forEachProperty(change::property);

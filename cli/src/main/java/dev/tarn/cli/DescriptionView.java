@@ -68,12 +68,13 @@ record DescriptionView(Description table) {
                         .toList()));
   }
 
-  private static Map<String, Object> layout(Layout layout) {
+  static Map<String, Object> layout(Layout layout) {
     Map<String, Object> parts = new LinkedHashMap<>();
     parts.put("partition_key", layout.partitionKey());
     parts.put("partitioned_by", layout.partitionedBy());
     parts.put("clustered_by", layout.clusteredBy());
     parts.put("zorder_by", layout.zorderBy());
+    parts.put("column_weights", layout.columnWeights());
     parts.put("sort_order", layout.sortOrder());
     parts.values().removeIf(List.of()::equals);
     layout

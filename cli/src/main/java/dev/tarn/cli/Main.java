@@ -1,6 +1,7 @@
 package dev.tarn.cli;
 
 import dev.tarn.core.ByteSize;
+import dev.tarn.core.Durations;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+
 import dev.tarn.OptimizeOptions;
 import dev.tarn.OptimizeResult;
 import dev.tarn.core.ByteSize;
@@ -39,6 +40,13 @@ final class OptimizeCommand extends TableCommand {
   @Nullable String columns;
 
   @Option(
+      names = "--column-weights",
+      paramLabel = "WEIGHTS",
+      description =
+          "How finely the z-order cuts its columns, such as ts:4,id:1, for this run only.")
+  @Nullable String columnWeights;
+
+  @Option(
       names = {"--rewrite-all", "--full"},
       description = "Rewrites every file, whether or not it needs it.")
   boolean rewriteAll;
@@ -72,6 +80,7 @@ final class OptimizeCommand extends TableCommand {
     OptimizeOptions options = new OptimizeOptions();
     ifGiven(strategy, options::strategy);
     ifGiven(columns, text -> options.columns(parts(text)));
+    ifGiven(columnWeights, text -> options.columnWeights(parts(text)));
     ifGiven(targetFileSize, options::targetFileSize);
     ifGiven(commitSize, options::commitSize);
     ifGiven(where, options::where);

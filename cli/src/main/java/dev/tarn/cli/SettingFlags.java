@@ -24,6 +24,12 @@ final class SettingFlags {
   @Nullable String zorderBy;
 
   @Option(
+      names = "--column-weights",
+      paramLabel = "WEIGHTS",
+      description = "Cuts some clustering or z-order columns more finely, such as ts:4,id:1.")
+  @Nullable String columnWeights;
+
+  @Option(
       names = "--sort-order",
       paramLabel = "FIELDS",
       description = "Iceberg: a sort order, such as \"id, ts desc nulls last\".")

@@ -58,6 +58,7 @@ final class TableFlags {
     ifGiven(partitionedBy, text -> options.partitionedBy(parts(text)));
     ifGiven(settings.clusteredBy, text -> options.clusteredBy(names(text)));
     ifGiven(settings.zorderBy, text -> options.zorderBy(names(text)));
+    ifGiven(settings.columnWeights, text -> options.columnWeights(parts(text)));
     ifGiven(settings.sortOrder, text -> options.sortOrder(parts(text)));
     ifGiven(settings.targetFileSize, options::targetFileSize);
     ifGiven(bucketIndex, options::bucketIndex);

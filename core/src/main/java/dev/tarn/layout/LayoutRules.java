@@ -73,7 +73,8 @@ public final class LayoutRules {
             clustering("--clustered-by", layout.clusteredBy()),
             clustering("--zorder-by", layout.zorderBy()),
             sortOrder("--sort-order", layout.sortOrder()),
-            layout.bucketIndex().map(index -> bucketIndex(index, key)));
+            layout.bucketIndex().map(index -> bucketIndex(index, key)),
+            layout.weights());
     checkPartitions(resolved.partitionedBy(), eventTime);
     if (format != Format.ICEBERG
         && !resolved.partitionKey().isEmpty()

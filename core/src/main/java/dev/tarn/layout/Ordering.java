@@ -26,6 +26,23 @@ public sealed interface Ordering extends Serializable {
     }
   }
 
-  /** Files and row groups are boxes over the columns, which do not overlap. */
-  record Clustered(List<String> columns) implements Ordering {}
+  /**
+   * Files and row groups are boxes over the columns, which do not overlap.
+   *
+   * @param weights see {@link ColumnWeights}
+   */
+  record Clustered(List<String> columns, List<Integer> weights) implements Ordering {
+    public Clustered {
+      weights = ColumnWeights.normal(weights);
+    }
+
+    public Clustered(List<String> columns) {
+      this(columns, List.of());
+    }
+
+    /** The weight of the column at a position. */
+    public int weight(int column) {
+      return weights.isEmpty() ? 1 : weights.get(column);
+    }
+  }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Cuts a sample into equal boxes: first files, then the row groups within each. A box is halved on
  * the column where that spares filters the most rows, with a column that has fallen behind counting
  * for more. So every column gets the same benefit, and one that has no more to give takes no cuts.
+ * Weights scale the costs, so that a column ends with ranges narrower by its weight.
  */
 public final class CellPlanner {
   /** How far a box may be from the even size so that a cut can fall between two values. */
@@ -151,7 +152,9 @@ public final class CellPlanner {
     // An uneven cut uses up less of the files that there are to spend.
     double low = (position - box.from) / (double) box.size();
     double spent = -low * Math.log(low) - (1 - low) * Math.log(1 - low);
-    return gain / spent * Math.pow(Math.max(0, share[column] - axes[column].floor()), CATCH_UP);
+    int weight = sample.weight(column);
+    double behind = weight * Math.max(0, share[column] - axes[column].floor());
+    return weight * gain / spent * Math.pow(behind, CATCH_UP);
   }
 
   /** The share of all rows that this range of a column's order adds to the average filter. */

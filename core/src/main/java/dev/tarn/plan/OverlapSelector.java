@@ -141,13 +141,16 @@ public final class OverlapSelector {
   private double width(int[] rows) {
     int[][] extremes = extremes(rows);
     double sum = 0;
+    int weights = 0;
     for (int column = 0; column < axes.length; column++) {
+      weights += sample.weight(column);
       sum +=
           extremes[column].length == 0
               ? 0
-              : axes[column].width(extremes[column][0], extremes[column][1]);
+              : sample.weight(column)
+                  * axes[column].width(extremes[column][0], extremes[column][1]);
     }
-    return sum / axes.length;
+    return sum / weights;
   }
 
   /** For each column, the rows with its lowest and highest value; none if it has only nulls. */

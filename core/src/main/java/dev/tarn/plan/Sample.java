@@ -11,10 +11,21 @@ public final class Sample {
   public static final int NULL = 0;
 
   private final int[][] ranks;
+  private final int[] weights;
 
   /** Takes, for each column, the rank of each row: from 1 up for values, equal for equal ones. */
   public Sample(int[][] ranks) {
+    this(ranks, Arrays.stream(ranks).mapToInt(column -> 1).toArray());
+  }
+
+  /** Also takes how finely each column is to be cut. */
+  public Sample(int[][] ranks, int[] weights) {
     this.ranks = ranks;
+    this.weights = weights;
+  }
+
+  int weight(int column) {
+    return weights[column];
   }
 
   public int columns() {
@@ -37,7 +48,7 @@ public final class Sample {
         selected[column][i] = ranks[column][rows[i]];
       }
     }
-    return new Sample(selected);
+    return new Sample(selected, weights);
   }
 
   /** The rows in the order of a column; equal ones keep their random order. */

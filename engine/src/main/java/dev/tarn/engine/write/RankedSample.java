@@ -1,5 +1,6 @@
 package dev.tarn.engine.write;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.engine.read.Source;
@@ -11,6 +12,7 @@ import dev.tarn.plan.Sample;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Schema;
+import dev.tarn.schema.Value;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,7 +26,11 @@ final class RankedSample {
   static final int MAX_ROWS = 600_000;
 
   /** A value by which rows are cut. */
-  record Axis(String sql, DataType type) {}
+  record Axis(String sql, DataType type, int weight) {
+    Axis(String sql, DataType type) {
+      this(sql, type, 1);
+    }
+  }
 
   private final Database database;
   private final List<Axis> axes;
@@ -36,8 +42,14 @@ final class RankedSample {
   /** Clustering has an axis a column; a sort has one for the whole key; arrival has its number. */
   static List<Axis> axes(Ordering ordering, Schema schema) {
     if (ordering instanceof Ordering.Clustered clustered) {
-      return clustered.columns().stream()
-          .map(column -> new Axis(Sql.name(column), schema.field(column).type()))
+      List<String> columns = clustered.columns();
+      return IntStream.range(0, columns.size())
+          .mapToObj(
+              i ->
+                  new Axis(
+                      Sql.name(columns.get(i)),
+                      schema.field(columns.get(i)).type(),
+                      clustered.weight(i)))
           .toList();
     } else if (ordering instanceof Ordering.Sorted sorted) {
       String key =
@@ -97,7 +109,7 @@ final class RankedSample {
         });
     members.forEach((key, builder) -> groups.put(key, builder.build().toArray()));
     this.rowNumbers = numbers;
-    this.sample = new Sample(rankArrays);
+    this.sample = new Sample(rankArrays, axes.stream().mapToInt(Axis::weight).toArray());
   }
 
   /** A condition that holds for a fixed, evenly spread share of the values of an expression. */
@@ -119,6 +131,15 @@ final class RankedSample {
   /** The {@link Source#ROW} of a sampled row. */
   long rowNumber(int position) {
     return rowNumbers[position];
+  }
+
+  /** The different values on an axis, from rank 1 up. */
+  List<Value> values(int axis) {
+    DataType type = axes.get(axis).type();
+    return database.query(
+        "SELECT %s FROM %s WHERE r%d > 0 GROUP BY r%d ORDER BY r%d"
+            .formatted(Sql.readable("any_value(v" + axis + ")", type), table, axis, axis, axis),
+        row -> requireNonNull(Sql.value(row, 1, type)));
   }
 
   /** Looks up the values at which trees cut. */

@@ -171,7 +171,9 @@ final class DeltaTransaction implements Transaction {
   /** The fields by which Spark knows the files as one finished cube of liquid clustering. */
   private Map<String, Object> clusteringMarks(TableDefinition definition, Change change) {
     List<String> columns = definition.layout().clusteredBy();
-    if (columns.isEmpty() || !change.ordering().equals(new Ordering.Clustered(columns))) {
+    if (columns.isEmpty()
+        || !(change.ordering() instanceof Ordering.Clustered boxes
+            && boxes.columns().equals(columns))) {
       return Map.of();
     }
     return Map.of(

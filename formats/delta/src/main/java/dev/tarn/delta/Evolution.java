@@ -64,6 +64,7 @@ final class Evolution {
       TableDefinition definition, Optional<ByteSize> sizeBefore) {
     Map<String, String> properties = new HashMap<>(definition.properties());
     TarnProperties.putNames(properties, TarnProperties.KEY, definition.key());
+    TarnProperties.putWeights(properties, definition.layout());
     TarnProperties.putNames(
         properties, TarnProperties.EVENT_TIME, definition.eventTime().stream().toList());
     definition

@@ -27,7 +27,11 @@ record TableState(Protocol protocol, Metadata metadata, List<List<String>> clust
 
   /** The properties that a definition holds in parts of its own. */
   static final Set<String> OWN_PROPERTIES =
-      Set.of(TarnProperties.KEY, TarnProperties.EVENT_TIME, TarnProperties.TARGET_FILE_SIZE);
+      Set.of(
+          TarnProperties.KEY,
+          TarnProperties.EVENT_TIME,
+          TarnProperties.TARGET_FILE_SIZE,
+          TarnProperties.COLUMN_WEIGHTS);
 
   /** Reads the configuration of the clustering domain. */
   static List<List<String>> parseClustering(String configuration) {
@@ -103,12 +107,14 @@ record TableState(Protocol protocol, Metadata metadata, List<List<String>> clust
     List<String> partitionColumns = VectorUtils.toJavaList(metadata.getPartitionColumns());
     Map<String, String> shown = new HashMap<>(properties());
     shown.keySet().removeAll(OWN_PROPERTIES);
+    List<String> clustered = clustering.stream().map(path -> shownName(schema, path)).toList();
     return new TableDefinition(
         schema,
         Layout.NONE
             .withPartitionKey(
                 partitionColumns.stream().map(name -> schema.field(name).name()).toList())
-            .withClusteredBy(clustering.stream().map(path -> shownName(schema, path)).toList()),
+            .withClusteredBy(clustered)
+            .withWeights(TarnProperties.weights(properties(), clustered)),
         TarnProperties.names(properties(), TarnProperties.KEY),
         TarnProperties.names(properties(), TarnProperties.EVENT_TIME).stream().findFirst(),
         Settings.size(properties().get(Settings.TARGET_FILE_SIZE))

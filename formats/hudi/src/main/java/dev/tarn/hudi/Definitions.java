@@ -53,6 +53,7 @@ final class Definitions {
                   .flatMap(column -> schema.find(column).stream())
                   .map(Field::name)
                   .toList());
+      layout = layout.withWeights(TarnProperties.weights(config.values(), layout.zorderBy()));
     }
     if (config.is(TableConfig.INDEX_TYPE, "BUCKET")
         && !config.get(TableConfig.BUCKET_COUNT).isEmpty()) {
@@ -137,6 +138,7 @@ final class Definitions {
     if (!definition.layout().zorderBy().isEmpty()) {
       properties.put(TableConfig.CLUSTER_COLUMNS, String.join(",", definition.layout().zorderBy()));
       properties.put(TableConfig.CLUSTER_CURVE, "z-order");
+      TarnProperties.putWeights(properties, definition.layout());
     }
     definition
         .targetFileSize()
@@ -187,6 +189,7 @@ final class Definitions {
       clusterInline(properties, next.layout());
     }
     properties.putAll(wanted);
+    TarnProperties.putWeights(properties, next.layout());
     keepNullElements(
         properties,
         next.schema().fields().stream()

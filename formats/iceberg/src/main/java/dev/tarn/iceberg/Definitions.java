@@ -42,6 +42,10 @@ final class Definitions {
         metadata.sortOrder().isSorted()
             ? layout.withSortOrder(SortOrders.fields(metadata.sortOrder(), schema))
             : layout.withZorderBy(columns(metadata, schema, TarnProperties.ZORDER_BY));
+    layout =
+        layout.withWeights(
+            TarnProperties.weights(
+                properties, TarnProperties.names(properties, TarnProperties.ZORDER_BY)));
     List<String> key = columns(metadata, schema, TarnProperties.KEY);
     // What is left of a key would match more rows than it should.
     boolean wholeKey = key.size() == TarnProperties.names(properties, TarnProperties.KEY).size();
@@ -88,6 +92,7 @@ final class Definitions {
     Layout layout = next.layout();
     TarnProperties.putNames(properties, TarnProperties.KEY, next.key());
     TarnProperties.putNames(properties, TarnProperties.ZORDER_BY, layout.zorderBy());
+    TarnProperties.putWeights(properties, layout);
     TarnProperties.putNames(
         properties, TarnProperties.EVENT_TIME, next.eventTime().stream().toList());
     properties.remove(TarnProperties.PARTITIONED_BY);

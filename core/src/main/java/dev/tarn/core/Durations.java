@@ -1,20 +1,18 @@
-package dev.tarn.cli;
+package dev.tarn.core;
 
-import dev.tarn.core.ErrorCode;
-import dev.tarn.core.TarnException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads lengths of time such as {@code 7d}, {@code 12 hours} and {@code 0}. */
-final class Durations {
+public final class Durations {
   private static final Pattern TEXT =
       Pattern.compile("(\\d{1,7}) *(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)");
 
   private Durations() {}
 
-  static Duration parse(String text) {
+  public static Duration parse(String text) {
     Matcher match =
         TEXT.matcher(text.strip().equals("0") ? "0s" : text.strip().toLowerCase(Locale.ROOT));
     if (!match.matches()) {
