@@ -41,6 +41,11 @@ public final class QueryRows implements AutoCloseable {
     return bounded;
   }
 
+  /** False for the answer to SHOW, DESCRIBE or EXPLAIN, which needs no job. */
+  public boolean isQuery() {
+    return result.getJobClient().isPresent();
+  }
+
   /** The names of the values that {@link #forEach} gives. */
   public List<String> columns() {
     List<String> names = new ArrayList<>(result.getResolvedSchema().getColumnNames());
@@ -65,7 +70,7 @@ public final class QueryRows implements AutoCloseable {
             Object value = plain(row.getField(i));
             // What is not a job's output may be a table's options.
             values.add(
-                result.getJobClient().isEmpty() && value instanceof String text
+                !isQuery() && value instanceof String text
                     ? tables.withoutSecrets(text)
                     : value);
           }
