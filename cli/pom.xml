@@ -19,6 +19,10 @@
       <artifactId>tarn-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tarn</groupId>
+      <artifactId>tarn-flink</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -38,6 +42,8 @@
   </dependencies>
 
   <properties>
+    <!-- What only Flink needs. It gets a folder of its own, which other commands never open. -->
+    <flink.groups>org.apache.flink,org.apache.kafka,com.esotericsoftware.kryo,com.esotericsoftware.minlog,com.twitter,com.ibm.icu,tools.profiler</flink.groups>
     <duckdb.library>libduckdb_java.so_linux_amd64</duckdb.library>
   </properties>
 
@@ -73,9 +79,22 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeArtifactIds>duckdb_jdbc</excludeArtifactIds>
+              <excludeGroupIds>${flink.groups}</excludeGroupIds>
               <stripVersion>true</stripVersion>
               <prependGroupId>true</prependGroupId>
               <overWriteSnapshots>true</overWriteSnapshots>
+            </configuration>
+          </execution>
+          <execution>
+            <id>flink-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib/flink</outputDirectory>
+              <includeScope>runtime</includeScope>
+              <includeGroupIds>${flink.groups}</includeGroupIds>
             </configuration>
           </execution>
           <execution>

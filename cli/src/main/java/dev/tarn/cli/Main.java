@@ -42,6 +42,7 @@ public final class Main {
           "restore",
           "vacuum",
           "asof",
+          "run",
           "catalog",
           "serve");
 
@@ -61,9 +62,7 @@ public final class Main {
     Terminal terminal = Terminal.system();
     // Results go to stdout and nothing else does, whatever a library prints.
     System.setOut(System.err);
-    int status = run(terminal, arguments);
-    // The work is committed and flushed; the libraries' shutdown hooks would only cost time.
-    Runtime.getRuntime().halt(status);
+    Exit.after(() -> run(terminal, arguments));
   }
 
   static int run(Terminal terminal, String... arguments) {
@@ -123,6 +122,7 @@ public final class Main {
       case "vacuum" -> new VacuumCommand();
       case "catalog" -> new CatalogCommand();
       case "asof" -> new AsOfCommand();
+      case "run" -> new RunCommand();
       case "serve" -> new ServeCommand();
       default -> throw new IllegalArgumentException(name);
     };

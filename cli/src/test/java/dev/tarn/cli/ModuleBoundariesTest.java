@@ -49,6 +49,8 @@ class ModuleBoundariesTest {
         .definedBy("dev.tarn")
         .layer("server")
         .definedBy("dev.tarn.server..")
+        .layer("flink")
+        .definedBy("dev.tarn.flink..")
         .layer("cli")
         .definedBy("dev.tarn.cli..")
         .ensureAllClassesAreContainedInArchitecture()
@@ -70,8 +72,10 @@ class ModuleBoundariesTest {
         .mayOnlyAccessLayers("core", "storage", "iceberg", "delta", "hudi")
         .whereLayer("server")
         .mayOnlyAccessLayers("core", "storage", "iceberg", "catalog", "tables")
+        .whereLayer("flink")
+        .mayOnlyAccessLayers("core", "storage", "engine", "catalog", "tables")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("core", "catalog", "tables", "server")
+        .mayOnlyAccessLayers("core", "flink", "catalog", "tables", "server")
         .check(TARN);
   }
 
@@ -84,6 +88,7 @@ class ModuleBoundariesTest {
     "org.jdbi.., dev.tarn.catalog.sql..",
     "io.javalin.., dev.tarn.server..",
     "software.amazon.awssdk.., dev.tarn.storage..",
+    "org.apache.flink.., dev.tarn.flink..",
     "picocli.., dev.tarn.cli.."
   })
   void eachLibraryStaysInItsModule(String library, String module) {

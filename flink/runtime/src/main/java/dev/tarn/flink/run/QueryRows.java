@@ -70,9 +70,7 @@ public final class QueryRows implements AutoCloseable {
             Object value = plain(row.getField(i));
             // What is not a job's output may be a table's options.
             values.add(
-                !isQuery() && value instanceof String text
-                    ? tables.withoutSecrets(text)
-                    : value);
+                !isQuery() && value instanceof String text ? tables.withoutSecrets(text) : value);
           }
           visitor.accept(values);
         });
