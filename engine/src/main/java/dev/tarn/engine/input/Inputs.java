@@ -21,7 +21,7 @@ public final class Inputs {
   public static StagedInput stage(
       Database database, List<Input> inputs, ReadOptions options, Target target) {
     List<InputFile> files = new InputFiles(database, options).resolve(inputs);
-    return PlainCsv.stage(new Reading(database, options, target), files)
+    return PlainText.stage(new Reading(database, options, target), files)
         .orElseGet(() -> stage(new Reading(database, options, target), files))
         .withDefaults(target);
   }

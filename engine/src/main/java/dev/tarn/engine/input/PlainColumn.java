@@ -16,9 +16,11 @@ import java.util.stream.Stream;
  * @param value the SQL that gives the column's text
  */
 record PlainColumn(Reading reading, Profile profile, Field field, String value) {
+  static final String DATE = "[1-9]\\d{3}-\\d\\d-\\d\\d";
+
   private static final int FLOAT_SAFE_DIGITS = 6;
   private static final String TIME =
-      "[1-9]\\d{3}-\\d\\d-\\d\\d[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0{0,3})?";
+      DATE + "[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0{0,3})?";
   private static final String OFFSET = "(?:Z|[-+](?:0\\d|1[0-7])(?::?[0-5]\\d)?)";
 
   /** The value in the column's type, if it is plain. */
@@ -33,7 +35,7 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
     String cast =
         type.isScalar()
             ? "TRY_CAST("
-                + (isReadAsUtc() ? "TRY_CAST(" + value + " AS TIMESTAMP)" : pointed())
+                + (isReadAsUtc(field, profile) ? "TRY_CAST(" + value + " AS TIMESTAMP)" : pointed())
                 + " AS "
                 + Sql.type(type)
                 + ")"
@@ -56,19 +58,14 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
         + " END";
   }
 
-  /** Says what the general reader says about such a column. */
-  void note() {
-    if (field.type() != Primitive.STRING) {
-      profile.scalars().markers().stream()
-          .filter(marker -> !marker.isEmpty())
-          .forEach(marker -> reading.note(ScalarEncoder.readAsMissing(marker), profile.path()));
-    }
-    if (isReadAsUtc()) {
-      reading.note(Conversion.READ_AS_UTC, profile.path());
-    }
+  /** The plainest spelling of a timestamp, as a regular expression. */
+  static String moment(Field field, Profile profile) {
+    return field.type() == Primitive.TIMESTAMP || isReadAsUtc(field, profile)
+        ? TIME
+        : TIME + OFFSET;
   }
 
-  private boolean isReadAsUtc() {
+  static boolean isReadAsUtc(Field field, Profile profile) {
     return field.type() == Primitive.TIMESTAMPTZ && profile.scalars().hasZonelessTimes();
   }
 
@@ -141,7 +138,7 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
     } else if (type == Primitive.DATE) {
       return "strlen(" + value + ") = 10 AND " + printsAlike;
     } else if (type.isTimestamp()) {
-      return matches(type == Primitive.TIMESTAMP || isReadAsUtc() ? TIME : TIME + OFFSET);
+      return matches(moment(field, profile));
     }
     return type == Primitive.BOOLEAN ? "lower(" + value + ") IN ('true', 'false')" : "false";
   }

@@ -1,12 +1,7 @@
 package dev.tarn.engine.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.tarn.core.ReadOptions.FileFormat;
-import dev.tarn.core.TarnException;
-import dev.tarn.engine.sql.Database;
-import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.sql.SqlFailure;
 import dev.tarn.schema.DataType;
@@ -20,31 +15,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 
-/**
- * The fast way for large CSV input that a program has written: DuckDB converts it in one parallel
- * pass, with the types of a sample.
- *
- * <p>That pass admits only values that can neither change a type nor lose anything. The rows that
- * it turns down join the sample, and it starts again if they change the plan. So it gives exactly
- * what the general reader gives, or nothing; faults are left to that reader, which knows their
- * lines.
- */
-final class PlainCsv {
-  /** Below this, planning the SQL takes longer than the general reader does. */
-  private static final long MIN_BYTES_PER_COLUMN = 1 << 15;
-
+/** The fast way for CSV: one pass checks and converts it, while another counts its records. */
+final class PlainCsv extends PlainText {
   private static final int MAX_COLUMNS = 1000;
-  private static final int BUFFER_BYTES = 4 << 20;
-  private static final int SAMPLE_ROWS = 2000;
-  private static final int MAX_ATTEMPTS = 8;
-
-  private final Reading reading;
-  private final Database database;
-  private final Profile profile;
-  private final List<Path> copies = new ArrayList<>();
-  private final List<Path> outputs = new ArrayList<>();
 
   /** Neighbouring files that are read alike. */
   private record Batch(CsvFile first, List<Path> paths) {
@@ -54,73 +30,51 @@ final class PlainCsv {
   }
 
   /** The SQL that converts a batch, and the SQL that finds the rows which it turns down. */
-  private record Plan(Batch batch, String convert, String findOdd) {}
+  private record Records(PlainCsv csv, Batch batch, String convert, String findOdd)
+      implements Plan {
+    @Override
+    public boolean convert(Path file, DoubleConsumer progress) {
+      try {
+        csv.database.execute(Staging.copy(csv.database.resources(), convert, file), progress);
+        return true;
+      } catch (SqlFailure e) {
+        return false;
+      }
+    }
+
+    @Override
+    public void learn() {
+      csv.learn(batch, findOdd);
+    }
+  }
 
   PlainCsv(Reading reading) {
-    this.reading = reading;
-    this.database = reading.database();
-    this.profile = Profile.ofRows(reading);
+    super(reading);
   }
 
-  static Optional<StagedInput> stage(Reading reading, List<InputFile> files) {
-    boolean suitable =
-        reading.options().encoding().equals(UTF_8)
-            && files.stream()
-                .allMatch(
-                    file ->
-                        (file.format() == FileFormat.CSV || file.format() == FileFormat.TSV)
-                            && file.folders().isEmpty());
-    long maxColumns =
-        Math.min(
-            MAX_COLUMNS, files.stream().mapToLong(InputFile::bytes).sum() / MIN_BYTES_PER_COLUMN);
-    return suitable && maxColumns > 1
-        ? new PlainCsv(reading).stage(files, maxColumns)
-        : Optional.empty();
-  }
-
-  Optional<StagedInput> stage(List<InputFile> files, long maxColumns) {
-    try {
-      TextInput text = new TextInput(reading, files);
-      List<CsvFile> csvs = text.files().stream().map(CsvFile.class::cast).toList();
-      if (!csvs.stream()
-          .allMatch(
-              csv ->
-                  csv.isBare()
-                      && csv.columns().orElseThrow().size() <= maxColumns
-                      && csv.delimiter() < 0x80
-                      && csv.delimiter() != ' ')) {
-        return Optional.empty();
-      }
-      text.survey(profile, SAMPLE_ROWS);
-      List<Batch> batches =
-          Runs.of(csvs, csv -> List.of(csv.columns(), csv.delimiter(), csv.quotesEverything()))
-              .stream()
-              .map(run -> new Batch(run.get(0), run.stream().map(this::unpacked).toList()))
-              .toList();
-      CompletableFuture<OptionalLong> rows =
-          CompletableFuture.supplyAsync(
-              () -> countRows(batches), task -> new Thread(task, "tarn-csv-shape").start());
-      Optional<StagedInput> staged = convert(text, batches);
-      if (staged.isPresent() && rows.join().equals(OptionalLong.of(staged.get().rows()))) {
-        outputs.clear();
-        reading.announce();
-        return staged;
-      }
+  @Override
+  Optional<StagedInput> attempt(TextInput text, long maxColumns) {
+    List<CsvFile> csvs = text.files().stream().map(CsvFile.class::cast).toList();
+    if (!csvs.stream()
+        .allMatch(
+            csv ->
+                csv.isBare()
+                    && csv.columns().orElseThrow().size() <= Math.min(MAX_COLUMNS, maxColumns)
+                    && csv.delimiter() < 0x80
+                    && csv.delimiter() != ' ')) {
       return Optional.empty();
-    } catch (TarnException | SqlFailure e) {
-      return Optional.empty();
-    } finally {
-      copies.forEach(database::discard);
-      outputs.forEach(database::discard);
     }
-  }
-
-  private Path unpacked(CsvFile csv) {
-    Path path = csv.file.unpacked(database).path();
-    if (csv.file.gzipped()) {
-      copies.add(path);
-    }
-    return path;
+    text.survey(profile, SAMPLE_ROWS);
+    List<Batch> batches =
+        Runs.of(csvs, csv -> List.of(csv.columns(), csv.delimiter(), csv.quotesEverything()))
+            .stream()
+            .map(run -> new Batch(run.get(0), run.stream().map(this::unpacked).toList()))
+            .toList();
+    CompletableFuture<OptionalLong> rows =
+        CompletableFuture.supplyAsync(
+            () -> countRows(batches), task -> new Thread(task, "tarn-csv-shape").start());
+    return convert(text, schema -> batches.stream().map(batch -> plan(batch, schema)).toList())
+        .filter(staged -> rows.join().equals(OptionalLong.of(staged.rows())));
   }
 
   private OptionalLong countRows(List<Batch> batches) {
@@ -136,39 +90,6 @@ final class PlainCsv {
       }
     }
     return OptionalLong.of(rows);
-  }
-
-  private Optional<StagedInput> convert(TextInput text, List<Batch> batches) {
-    List<Plan> previous = List.of();
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      Schema schema = new Matching(reading).schemaFor(text.offers(profile));
-      List<Plan> plans = batches.stream().map(batch -> plan(batch, schema)).toList();
-      if (plans.equals(previous)) {
-        break;
-      }
-      List<Scan.File> files = new ArrayList<>();
-      for (Plan plan : plans) {
-        Path file = database.newScratchPath(".parquet");
-        outputs.add(file);
-        try {
-          database.execute(
-              Staging.copy(database.resources(), plan.convert(), file),
-              done ->
-                  database.listener().progress("Reading", (files.size() + done) / plans.size()));
-        } catch (SqlFailure e) {
-          learn(plan);
-          break;
-        }
-        files.add(Footer.read(file.toString(), file).file());
-      }
-      if (files.size() == plans.size()) {
-        schema.fields().forEach(field -> column(field, schema, "").note());
-        return Optional.of(new StagedInput(schema, Staging.scans(files, schema)));
-      }
-      outputs.forEach(database::discard);
-      previous = plans;
-    }
-    return Optional.empty();
   }
 
   private PlainColumn column(Field field, Schema schema, String value) {
@@ -199,11 +120,9 @@ final class PlainCsv {
             + Sql.text(names.get(1))
             + ")");
     String source =
-        "read_csv(["
-            + batch.paths().stream()
-                .map(path -> Sql.file(path.toAbsolutePath().toString()))
-                .collect(joining(", "))
-            + "], auto_detect = false, hive_partitioning = false, compression = 'none', "
+        "read_csv("
+            + list(batch.paths())
+            + ", auto_detect = false, hive_partitioning = false, compression = 'none', "
             + (reading.hasQuotes() ? "quote = '\"', escape = '\"'" : "quote = '', escape = ''")
             + ", strict_mode = true, delim = "
             + Sql.text(String.valueOf(batch.first().delimiter()))
@@ -220,7 +139,8 @@ final class PlainCsv {
             + "})";
     String from = " FROM (SELECT *, " + casts + " FROM " + source + ")";
     String plain = all(checks);
-    return new Plan(
+    return new Records(
+        this,
         batch,
         "SELECT "
             + results
@@ -252,10 +172,10 @@ final class PlainCsv {
             + ")";
   }
 
-  private void learn(Plan plan) {
-    List<String> names = plan.batch().names();
+  private void learn(Batch batch, String findOdd) {
+    List<String> names = batch.names();
     database.query(
-        plan.findOdd(),
+        findOdd,
         row -> {
           List<Node> values = new ArrayList<>();
           for (int i = 1; i <= names.size(); i++) {
@@ -265,9 +185,8 @@ final class PlainCsv {
                     ? Node.MISSING
                     : new Node.Scalar(cell, Node.Kind.CELL));
           }
-          profile.add(new Node.Fields(names, values), plan.batch().first().file.place());
+          profile.add(new Node.Fields(names, values), batch.first().file.place());
           return true;
         });
-    profile.finish();
   }
 }

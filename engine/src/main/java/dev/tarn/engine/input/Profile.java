@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +119,17 @@ final class Profile {
     return parent instanceof DataType.Struct
         ? byKey.getOrDefault(Names.fold(field.name()), child(field.name()))
         : part(field.name());
+  }
+
+  /** The input's name for a column or struct field, if it has used exactly one. */
+  Optional<String> spellingOf(Field field) {
+    Profile values = byKey.get(Names.fold(field.name()));
+    List<String> spellings =
+        bySpelling.entrySet().stream()
+            .filter(entry -> entry.getValue().equals(values))
+            .map(Map.Entry::getKey)
+            .toList();
+    return spellings.size() == 1 ? Optional.of(spellings.get(0)) : Optional.empty();
   }
 
   private Profile part(String name) {

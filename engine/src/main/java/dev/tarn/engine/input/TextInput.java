@@ -60,6 +60,15 @@ final class TextInput {
     profile.finish();
   }
 
+  /** Adds a line of JSON to a profile. */
+  void surveyJson(Profile profile, String line) {
+    Place place = files.get(0).file.place();
+    if (JsonText.parse(line, place).orElse(Node.MISSING) instanceof Node.Fields row) {
+      profile.add(row, place);
+      jsonKeys.addAll(row.names());
+    }
+  }
+
   List<Offer> offers(Profile profile) {
     Map<List<String>, Offer> offers = new LinkedHashMap<>();
     List<String> keys = List.copyOf(jsonKeys);

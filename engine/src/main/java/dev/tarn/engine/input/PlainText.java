@@ -1,0 +1,158 @@
+package dev.tarn.engine.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.core.TarnException;
+import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.engine.sql.SqlFailure;
+import dev.tarn.schema.DataType;
+import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+
+/**
+ * The fast way for large text input that a program has written: DuckDB converts it on all threads,
+ * with the types of a sample.
+ *
+ * <p>It admits only values that can neither change a type nor lose anything. The rows that it turns
+ * down join the sample, and it starts again if they change the plan. So it gives exactly what the
+ * general reader gives, or nothing; faults are left to that reader, which knows their lines.
+ */
+abstract class PlainText {
+  static final int SAMPLE_ROWS = 2000;
+  static final int BUFFER_BYTES = 4 << 20;
+
+  /** Below this, planning the SQL takes longer than the general reader does. */
+  private static final long MIN_BYTES_PER_COLUMN = 1 << 15;
+
+  private static final int MAX_ATTEMPTS = 8;
+
+  final Reading reading;
+  final Database database;
+  final Profile profile;
+  private final List<Path> copies = new ArrayList<>();
+  private final List<Path> outputs = new ArrayList<>();
+
+  /** How to convert some of the files, given a schema. Equal plans do the same. */
+  interface Plan {
+    /** Writes the rows to a staged file, unless it turns some down. */
+    boolean convert(Path file, DoubleConsumer progress);
+
+    /** Adds rows that it turned down to the profile. */
+    void learn();
+  }
+
+  PlainText(Reading reading) {
+    this.reading = reading;
+    this.database = reading.database();
+    this.profile = Profile.ofRows(reading);
+  }
+
+  static Optional<StagedInput> stage(Reading reading, List<InputFile> files) {
+    long maxColumns = files.stream().mapToLong(InputFile::bytes).sum() / MIN_BYTES_PER_COLUMN;
+    if (maxColumns <= 1
+        || !reading.options().encoding().equals(UTF_8)
+        || files.stream().anyMatch(file -> !file.folders().isEmpty())) {
+      return Optional.empty();
+    }
+    Set<FileFormat> formats = files.stream().map(InputFile::format).collect(toSet());
+    if (formats.equals(Set.of(FileFormat.JSONL))) {
+      return new PlainJson(reading).stage(files, maxColumns);
+    }
+    return Set.of(FileFormat.CSV, FileFormat.TSV).containsAll(formats)
+        ? new PlainCsv(reading).stage(files, maxColumns)
+        : Optional.empty();
+  }
+
+  final Optional<StagedInput> stage(List<InputFile> files, long maxColumns) {
+    try {
+      Optional<StagedInput> staged = attempt(new TextInput(reading, files), maxColumns);
+      if (staged.isPresent()) {
+        outputs.clear();
+        reading.announce();
+      }
+      return staged;
+    } catch (TarnException | SqlFailure e) {
+      return Optional.empty();
+    } finally {
+      copies.forEach(database::discard);
+      outputs.forEach(database::discard);
+    }
+  }
+
+  abstract Optional<StagedInput> attempt(TextInput text, long maxColumns);
+
+  final Path unpacked(TextFile text) {
+    Path path = text.file.unpacked(database).path();
+    if (text.file.gzipped()) {
+      copies.add(path);
+    }
+    return path;
+  }
+
+  final Optional<StagedInput> convert(TextInput text, Function<Schema, List<Plan>> planner) {
+    List<Plan> previous = List.of();
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      Schema schema = new Matching(reading).schemaFor(text.offers(profile));
+      List<Plan> plans = planner.apply(schema);
+      if (plans.isEmpty() || plans.equals(previous)) {
+        break;
+      }
+      List<Scan.File> files = new ArrayList<>();
+      for (Plan plan : plans) {
+        Path file = database.newScratchPath(".parquet");
+        outputs.add(file);
+        if (!plan.convert(
+            file,
+            done ->
+                database.listener().progress("Reading", (files.size() + done) / plans.size()))) {
+          plan.learn();
+          profile.finish();
+          break;
+        }
+        files.add(Footer.read(file.toString(), file).file());
+      }
+      if (files.size() == plans.size()) {
+        note(new DataType.Struct(schema.fields()), profile);
+        return Optional.of(new StagedInput(schema, Staging.scans(files, schema)));
+      }
+      outputs.forEach(database::discard);
+      previous = plans;
+    }
+    return Optional.empty();
+  }
+
+  /** Says what the general reader says about such values. */
+  private void note(DataType parent, Profile values) {
+    for (Field field : parent.children()) {
+      Profile part = values.of(field, parent);
+      if (field.type() != Primitive.STRING) {
+        part.scalars().markers().stream()
+            .filter(marker -> !marker.isEmpty())
+            .forEach(marker -> reading.note(ScalarEncoder.readAsMissing(marker), part.path()));
+      }
+      if (PlainColumn.isReadAsUtc(field, part)) {
+        reading.note(Conversion.READ_AS_UTC, part.path());
+      }
+      note(field.type(), part);
+    }
+  }
+
+  static String list(List<Path> paths) {
+    return paths.stream()
+        .map(path -> Sql.file(path.toAbsolutePath().toString()))
+        .collect(joining(", ", "[", "]"));
+  }
+}

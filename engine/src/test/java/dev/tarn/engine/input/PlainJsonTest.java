@@ -1,0 +1,159 @@
+package dev.tarn.engine.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.core.Input;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlainJsonTest extends InputFixture {
+  private static final List<List<String>> KINDS =
+      List.of(
+          List.of("1", "-20", "1234567890123456789", "null"),
+          List.of("1.5", "-0.25", "10.357019999999999", "3", "1e-05", "-0.0", "2.5E+20"),
+          List.of("\"x\"", "\"\"", "\" é \\n\\u00e9\\ud83d\\ude00\\\"\\u0000\"", "\"NA\""),
+          List.of("\"2024-01-02\"", "\"1999-12-31\""),
+          List.of("\"2024-01-02 03:04:05\"", "\"2024-01-02T03:04:05.123456\""),
+          List.of("\"2024-01-02T03:04:05Z\"", "\"2024-01-02 03:04:05.5-03:30\""),
+          List.of("true", "false"),
+          List.of("null"));
+  private static final List<String> NESTS =
+      List.of("%s", "[%1$s, %1$s]", "{\"a b\": [{\"c\":%s},{}], \"d\":[]}");
+  private static final List<String> ODD =
+      List.of(
+          "null",
+          "1",
+          "-0",
+          "1.5",
+          "1e5",
+          "1e400",
+          "007",
+          "NaN",
+          "true",
+          "\"1\"",
+          "\"\"",
+          "\"x\"",
+          "\"true\"",
+          "9007199254740993",
+          "9223372036854775808",
+          "0.1234567890123456789",
+          "0.30000000000000001",
+          "\"\\ud83d\"",
+          "\"\\uZZZZ\"",
+          "\"2024-02-30\"",
+          "\"2024-1-2\"",
+          "\"2024-01-02\"",
+          "\"2024-01-02 24:00:00\"",
+          "\"2024-01-02 03:04:05.1234567\"",
+          "\"2024-01-02 03:04:05+01\"",
+          "\"2024-01-02 03:04:05\"",
+          "[1,]",
+          "{}",
+          "{\"c\":1,\"c\":2}",
+          "1, \"x\": 2",
+          "1, \"X\": 2",
+          "1, \"new\": 2",
+          "1,",
+          "\n1");
+
+  private Optional<StagedInput> fast(Target target, Path file) {
+    return new PlainJson(new Reading(database, options, target)).stage(files(file), 100);
+  }
+
+  private List<InputFile> files(Path file) {
+    return new InputFiles(database, options).resolve(List.of(Input.path(file)));
+  }
+
+  @Test
+  void givesWhatTheGeneralReaderGivesOrNothing() {
+    Random random = new Random(Long.getLong("tarn.seed", 5));
+    int rounds = Boolean.getBoolean("tarn.long") ? 30 * ODD.size() : ODD.size();
+    int taken = 0;
+    for (int round = 0; round < rounds; round++) {
+      List<String> kind = KINDS.get(random.nextInt(KINDS.size()));
+      String nest = NESTS.get(random.nextInt(NESTS.size()));
+      StringBuilder text = new StringBuilder();
+      for (int row = 0; row < 2050; row++) {
+        String value =
+            row == 2040 ? ODD.get(round % ODD.size()) : kind.get(random.nextInt(kind.size()));
+        text.append("{\"n\":")
+            .append(row)
+            .append(", \"x\": ")
+            .append(nest.formatted(value))
+            .append("}\n");
+      }
+      Path file = write("in.jsonl", text.toString());
+      Optional<StagedInput> fast = fast(NEW_TABLE, file);
+      if (fast.isPresent()) {
+        taken++;
+        assertThat(show(fast.get()))
+            .as("round %d", round)
+            .isEqualTo(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
+      }
+    }
+    assertThat(taken).isGreaterThan(rounds / 10);
+  }
+
+  @Test
+  void takesThePlainSpellingsOfEveryKind() {
+    for (List<String> kind : KINDS) {
+      Path file =
+          write(
+              "in.jsonl",
+              kind.stream()
+                  .map(
+                      value ->
+                          "{\"x\":" + NESTS.get(2).formatted(value) + ",\"y\":" + value + "}\n")
+                  .collect(Collectors.joining()));
+      assertThat(fast(NEW_TABLE, file).map(InputFixture::show))
+          .as("%s", kind)
+          .contains(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
+    }
+  }
+
+  @Test
+  void lateValuesAndKeysStillDecideTheColumns() throws IOException {
+    String text =
+        "{\"a\":1,\"c\":null}\r\n".repeat(3000)
+            + "\r\n{\"c\":\"2024-01-02\",\"a\":2.5,\"c0\":true}\r\n";
+    Path file = write("in.jsonl.gz", gzip(text.getBytes(UTF_8)));
+    assertThat(show(fast(NEW_TABLE, file).orElseThrow()))
+        .startsWith("a double, c date, c0 boolean", "1.0|-|-")
+        .endsWith("2.5|2024-01-02|true");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'a':1.5}",
+        "{'a':300}",
+        "{'b':1}",
+        "{'a':null}",
+        "{'a':1,'b':1.234}",
+        "{'a':1,'a':2}",
+        "{,'a':1}",
+        "{'a':1 'b':1}",
+        "{'a':1,}",
+        "{'a':1,'s':{'t':1,'t':2}}",
+        "{'a':1,'s':{'t':3000000000}}",
+        "{'a':1"
+      })
+  void lateFaultsAreFoundWithTheirLine(String row) {
+    String text = "{\"a\":1,\"B\":1.15,\"s\":{\"t\":1}}\n".repeat(3000);
+    Target target = table("a tinyint not null, b decimal(10,2), s struct<u string, t int>");
+    assertThat(show(fast(target, write("good.jsonl", text)).orElseThrow()).get(1))
+        .startsWith("1|1.15|");
+    Path bad = write("bad.jsonl", text + row.replace('\'', '"').replace("\"b\"", "\"B\"") + "\n");
+    assertThat(fast(target, bad)).isEmpty();
+    assertInvalid(
+        () -> Inputs.stage(new Reading(database, options, target), files(bad)), "line 3001");
+  }
+}
