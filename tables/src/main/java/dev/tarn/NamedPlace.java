@@ -29,6 +29,10 @@ final class NamedPlace implements Place, MetadataPointer {
     this.entry = entry;
   }
 
+  Name name() {
+    return entry.name();
+  }
+
   /** Stays at the entry's own metadata file, for reading. */
   NamedPlace pinned() {
     follows = false;

@@ -1,5 +1,6 @@
 package dev.tarn;
 
+import dev.tarn.catalog.Name;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
 import dev.tarn.core.Location;
@@ -38,6 +39,11 @@ public final class Table {
 
   public Location location() {
     return handle.location();
+  }
+
+  /** Present when the table was opened by its name in the catalog. */
+  public Optional<Name> name() {
+    return place instanceof NamedPlace named ? Optional.of(named.name()) : Optional.empty();
   }
 
   /** Reads metadata only. */
@@ -83,6 +89,16 @@ public final class Table {
           return Explanation.of(
               snapshot.files(), new Pruner(schema).matching(filter, snapshot.files()));
         });
+  }
+
+  /** Lists the live files with their partitions and bounds, without opening a data file. */
+  public FileListing files() {
+    return guarded("reading", () -> FileListing.of(tarn, handle.store().current()));
+  }
+
+  /** Lists the files of an earlier version. */
+  public FileListing files(Version version) {
+    return guarded("reading", () -> FileListing.of(tarn, handle.store().at(version)));
   }
 
   /** Runs one SELECT in DuckDB's SQL, in UTC, over this table as {@code t}. */

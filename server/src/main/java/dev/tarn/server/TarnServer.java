@@ -4,6 +4,7 @@ import dev.tarn.Tarn;
 import dev.tarn.catalog.sql.SqlCatalog;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import dev.tarn.server.console.ConsoleApi;
 import dev.tarn.server.gravitino.GravitinoApi;
 import dev.tarn.server.http.Api;
 import dev.tarn.server.http.Failure;
@@ -36,6 +37,7 @@ public final class TarnServer implements AutoCloseable {
   private final SqlCatalog catalog;
   private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor();
   private final Operations operations;
+  private final ConsoleApi console;
   private final List<Api> apis;
   private final Gate gate;
   private final Consumer<String> log;
@@ -52,12 +54,14 @@ public final class TarnServer implements AutoCloseable {
         new Warehouses(
             options.warehouses.isEmpty() ? List.of(tables.warehouse()) : options.warehouses);
     operations = new Operations(catalog);
+    console = new ConsoleApi(tables, warehouses, log);
     apis =
         List.of(
             new GravitinoApi(
                 tables.withWarehouse(warehouses.first().toString()), catalog, warehouses),
             new RemoteApi(catalog, warehouses),
             new IcebergApi(catalog, tarn.storage(), warehouses),
+            console,
             operations);
     javalin = Javalin.create(this::configure);
   }
@@ -99,6 +103,7 @@ public final class TarnServer implements AutoCloseable {
       javalin.stop();
     } finally {
       upkeep.shutdownNow();
+      console.close();
       catalog.close();
     }
   }
@@ -144,7 +149,7 @@ public final class TarnServer implements AutoCloseable {
   private void admit(Context request) {
     request.header("X-Content-Type-Options", "nosniff");
     gate.checkSource(request);
-    if (!request.path().equals(Operations.HEALTH)) {
+    if (!request.path().equals(Operations.HEALTH) && !ConsoleApi.isForPage(request)) {
       gate.checkToken(
           request, apiOf(request).onlyReads(request) ? Gate.Need.READ : Gate.Need.WRITE);
     }
