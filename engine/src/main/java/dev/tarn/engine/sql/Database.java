@@ -277,6 +277,14 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /**
+   * Makes each later join hold its right side in memory and stream its left. DuckDB takes files
+   * that are read with a schema to be empty, so it would hold those, and scramble their rows.
+   */
+  public void keepJoinSides() {
+    execute("SET GLOBAL disabled_optimizers = 'join_order,build_side_probe_side'");
+  }
+
   /** Measures a Parquet file. */
   public Scan.File describeFile(Path path) {
     long rows =

@@ -49,6 +49,7 @@ final class Edits {
     this.key = rowKey.columns();
     this.eventTime = rowKey.eventTime();
     this.changes = database.newName("changes");
+    database.keepJoinSides();
     database.execute("CREATE TABLE " + changes + " AS " + rows);
   }
 
