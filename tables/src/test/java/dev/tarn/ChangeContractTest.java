@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ChangeContractTest extends Lake {
@@ -61,6 +62,21 @@ class ChangeContractTest extends Lake {
     assertThat(List.of(result.inserted(), result.updated(), result.stale()))
         .containsExactly(1L, 2L, 1L);
     assertThat(files()).contains(untouched);
+  }
+
+  /** Neighbouring rows are alike, so a file whose rows are scrambled is much larger. */
+  @Test
+  void anUpsertKeepsUntouchedRowsInOrder() {
+    make(
+        in(Format.DELTA).key("id"),
+        csv(
+            IntStream.rangeClosed(0, 20_000)
+                .mapToObj(i -> i == 0 ? "id,v" : i + ",0")
+                .toArray(String[]::new)));
+    load(Mode.UPSERT, csv("id,v", "7,1", "15000,1"));
+    assertThat(query("SELECT id FROM t WHERE v = 0").stream().map(Integer::valueOf).toList())
+        .hasSize(19_998)
+        .isSorted();
   }
 
   @Test
