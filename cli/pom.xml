@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tarn</groupId>
+      <artifactId>tarn-architect</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tarn</groupId>
       <artifactId>tarn-server</artifactId>
     </dependency>
     <dependency>

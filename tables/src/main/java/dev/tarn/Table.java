@@ -10,6 +10,7 @@ import dev.tarn.engine.query.TableQuery;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.filter.Filter;
 import dev.tarn.filter.Pruner;
+import dev.tarn.format.Operation;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.metadata.TableMetadata;
@@ -136,6 +137,12 @@ public final class Table {
   /** Joins each label to the newest row of this table for its key, at or before its time. */
   public Rows asOfJoin(List<Input> labels, AsOfOptions options) {
     return rows(database -> PointInTime.join(tarn, database, handle, labels, options));
+  }
+
+  /** Refuses, as a load would, if the table uses something that Tarn cannot write through. */
+  public void requireLoadable(LoadOptions.Mode mode) {
+    guarded(
+        "reading", () -> handle.allowing(handle.store().current(), Operation.valueOf(mode.name())));
   }
 
   /** Writes rows in the table's layout, in one commit. */

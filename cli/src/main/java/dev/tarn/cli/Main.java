@@ -42,6 +42,7 @@ public final class Main {
           "restore",
           "vacuum",
           "asof",
+          "check",
           "run",
           "catalog",
           "serve");
@@ -92,6 +93,8 @@ public final class Main {
       return 0;
     } catch (ParameterException e) {
       return usageError(terminal, e);
+    } catch (CheckCommand.Findings e) {
+      return 1;
     } catch (Terminal.ReaderGone e) {
       return 0;
     } catch (RuntimeException | IOException | LinkageError | StackOverflowError e) {
@@ -122,6 +125,7 @@ public final class Main {
       case "vacuum" -> new VacuumCommand();
       case "catalog" -> new CatalogCommand();
       case "asof" -> new AsOfCommand();
+      case "check" -> new CheckCommand();
       case "run" -> new RunCommand();
       case "serve" -> new ServeCommand();
       default -> throw new IllegalArgumentException(name);

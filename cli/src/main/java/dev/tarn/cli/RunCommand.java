@@ -1,9 +1,12 @@
 package dev.tarn.cli;
 
+import dev.tarn.architect.Pipeline;
 import dev.tarn.flink.run.FlinkSession;
 import dev.tarn.flink.run.SqlScript;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,10 +17,11 @@ import picocli.CommandLine.Parameters;
     name = "run",
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Runs a script of Flink SQL, in this process or on a cluster.",
+    description = "Runs a design or a script of Flink SQL, in this process or on a cluster.",
     footer = {
       "",
       "Examples:",
+      "  tarn run examples/orders.yaml",
       "  tarn run load.sql",
       "  tarn run stream.sql --flink localhost:8081"
     })
@@ -25,7 +29,8 @@ final class RunCommand extends TableCommand {
   @Parameters(
       index = "0",
       paramLabel = "FILE",
-      description = "Statements of Flink SQL, each with a semicolon; - reads standard input.")
+      description =
+          "A design (.yaml, .yml or .json), or else statements of Flink SQL, each with a semicolon; - reads those from standard input.")
   String file = "";
 
   @Mixin FlinkFlags flink = new FlinkFlags();
@@ -38,12 +43,26 @@ final class RunCommand extends TableCommand {
 
   @Override
   void execute() throws IOException {
-    SqlScript script = script();
+    Optional<Pipeline> design = design();
+    SqlScript script =
+        design.isPresent() ? SqlScript.of(file + " as SQL", design.get().sql()) : script();
     ScriptView view = new ScriptView(this);
     try (FlinkSession session = flink.open(terminal(), threads)) {
+      // Only now, so that a cluster that does not answer leaves no tables behind.
+      design.ifPresent(Pipeline::createTables);
       script.run(session, view);
     }
     view.finish();
+  }
+
+  private Optional<Pipeline> design() throws IOException {
+    if (!file.matches("(?is).*\\.(ya?ml|json)")) {
+      return Optional.empty();
+    }
+    Pipeline design =
+        CheckCommand.check(this, file, UnaryOperator.identity()).pipeline().orElseThrow();
+    design.requireReady(flink.jars);
+    return Optional.of(design);
   }
 
   private SqlScript script() throws IOException {

@@ -49,6 +49,8 @@ class ModuleBoundariesTest {
         .definedBy("dev.tarn")
         .layer("server")
         .definedBy("dev.tarn.server..")
+        .layer("architect")
+        .definedBy("dev.tarn.architect..")
         .layer("flink")
         .definedBy("dev.tarn.flink..")
         .layer("cli")
@@ -71,11 +73,13 @@ class ModuleBoundariesTest {
         .whereLayer("metadata")
         .mayOnlyAccessLayers("core", "storage", "iceberg", "delta", "hudi")
         .whereLayer("server")
-        .mayOnlyAccessLayers("core", "storage", "iceberg", "catalog", "tables")
+        .mayOnlyAccessLayers("core", "architect", "storage", "iceberg", "catalog", "tables")
+        .whereLayer("architect")
+        .mayOnlyAccessLayers("core", "storage", "metadata", "catalog", "tables")
         .whereLayer("flink")
         .mayOnlyAccessLayers("core", "storage", "engine", "catalog", "tables")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("core", "flink", "catalog", "tables", "server")
+        .mayOnlyAccessLayers("core", "architect", "flink", "catalog", "tables", "server")
         .check(TARN);
   }
 

@@ -18,6 +18,10 @@ public final class Faults {
     messages.addAll(more);
   }
 
+  public List<String> messages() {
+    return List.copyOf(messages);
+  }
+
   public boolean isEmpty() {
     return messages.isEmpty();
   }

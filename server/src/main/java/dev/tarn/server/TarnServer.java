@@ -60,6 +60,7 @@ public final class TarnServer implements AutoCloseable {
             new GravitinoApi(
                 tables.withWarehouse(warehouses.first().toString()), catalog, warehouses),
             new RemoteApi(catalog, warehouses),
+            new DesignsApi(tables, warehouses),
             new IcebergApi(catalog, tarn.storage(), warehouses),
             console,
             operations);

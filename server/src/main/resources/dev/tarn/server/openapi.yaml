@@ -26,6 +26,24 @@ paths:
       operationId: openApi
       responses:
         "200": {description: This document.}
+  /designs/check:
+    post:
+      operationId: checkDesign
+      summary: Validates the design of a pipeline. The read-only token is enough.
+      requestBody:
+        required: true
+        description: The design file as it is, in YAML or JSON, of 1 MB at most.
+        content: {"*/*": {schema: {type: string}}}
+      responses:
+        "200": {description: "The status, findings, advisories and sql, as from tarn check --json."}
+        "400": {description: The design cannot be read.}
+        "403": {description: A target is not below one of the server's warehouses.}
+        "413": {description: The design is too large.}
+  /designs/schema.json:
+    get:
+      operationId: designSchema
+      responses:
+        "200": {description: The JSON Schema of design files.}
   /api/version:
     get:
       operationId: version

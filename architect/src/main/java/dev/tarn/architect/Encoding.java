@@ -1,0 +1,80 @@
+package dev.tarn.architect;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** How the rows of files or messages are written. */
+record Encoding(
+    Optional<Kind> kind, Timestamps timestamps, Optional<String> delimiter, boolean header) {
+  enum Kind {
+    JSON,
+    CSV,
+    PARQUET,
+    DEBEZIUM_JSON
+  }
+
+  /** With a space between date and time, or with a T. */
+  enum Timestamps {
+    SQL,
+    ISO_8601
+  }
+
+  static Encoding read(Section at, Feed.Type from) {
+    boolean files = from == Feed.Type.FILES;
+    Optional<Kind> kind = Optional.empty();
+    if (at.says("format", files ? "avro.*|orc|protobuf" : "avro.*|orc|protobuf|parquet")) {
+      at.report(
+          Code.SOURCE_FORMAT_UNSUPPORTED,
+          "format",
+          "Designs have not been verified with this format.",
+          "Use json, csv or debezium_json, or files in parquet.");
+    } else {
+      kind =
+          at.answer(
+              "format", Kind.class, Code.SOURCE_CONTRACT_REQUIRED, "how are the rows written?");
+    }
+    kind.filter(known -> known != Kind.CSV)
+        .ifPresent(
+            known ->
+                Stream.of("delimiter", "header")
+                    .forEach(field -> at.ignored(field, "only CSV has that choice")));
+    kind.filter(known -> known == Kind.CSV || known == Kind.PARQUET)
+        .ifPresent(known -> at.ignored("timestamps", "only JSON has that choice"));
+    if (files && kind.equals(Optional.of(Kind.CSV))) {
+      at.require(
+          "header",
+          Code.SOURCE_CONTRACT_REQUIRED,
+          "Write true if each file starts with a line of column names, which would be taken for a row otherwise, or false.");
+    }
+    return new Encoding(
+        kind,
+        at.choice("timestamps", Timestamps.class).orElse(Timestamps.SQL),
+        at.parsed(
+            "delimiter",
+            "one of , ; | between quotes, or the word tab",
+            text ->
+                text.equalsIgnoreCase("tab")
+                    ? Optional.of("\\t")
+                    : Optional.of(text).filter(sign -> sign.matches("[,;|]"))),
+        at.flag("header").orElse(false));
+  }
+
+  /**
+   * @param prefix empty, or {@code key.} or {@code value.} for a part of a Kafka message
+   */
+  Map<String, String> options(String prefix) {
+    String format = header ? "tarn-csv" : Section.word(kind.orElseThrow()).replace('_', '-');
+    Map<String, String> options = new LinkedHashMap<>();
+    options.put(prefix + "format", format);
+    delimiter.ifPresent(sign -> options.put(prefix + format + ".field-delimiter", sign));
+    if (format.equals("parquet")) {
+      // Otherwise times would shift by the zone of each task manager.
+      options.put("parquet.utc-timezone", "true");
+    } else if (timestamps == Timestamps.ISO_8601) {
+      options.put(prefix + format + ".timestamp-format.standard", "ISO-8601");
+    }
+    return options;
+  }
+}

@@ -1,0 +1,232 @@
+package dev.tarn.architect;
+
+import dev.tarn.architect.ColumnType.Kind;
+import dev.tarn.schema.Names;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where a source's rows come from: its {@code from}. */
+sealed interface Feed {
+  enum Type {
+    FILES("path", "format", "timestamps", "header", "delimiter", "watch"),
+    KAFKA(
+        "topic",
+        "bootstrap_servers",
+        "format",
+        "timestamps",
+        "delimiter",
+        "group_id",
+        "start",
+        "bounded"),
+    DATAGEN("rows", "rows_per_second");
+
+    private final String fields;
+
+    Type(String... fields) {
+      this.fields = "type," + String.join(",", fields);
+    }
+
+    List<String> fields() {
+      return List.of(fields.split(","));
+    }
+  }
+
+  /**
+   * The options of the source table.
+   *
+   * @param targets for made-up rows, which must suit their keys and partitions
+   */
+  Map<String, String> options(Source source, List<Target> targets);
+
+  /** Whether the changes of one key come in the order in which they were made. */
+  boolean keepsOrder();
+
+  Optional<Encoding.Kind> format();
+
+  static Optional<Feed> read(Section at, Addresses addresses) {
+    Optional<Type> type =
+        at.answer(
+            "type", Type.class, Code.SOURCE_CONTRACT_REQUIRED, "where do the rows come from?");
+    at.allowing(
+        type.map(Stream::of)
+            .orElseGet(() -> Stream.of(Type.values()))
+            .flatMap(kind -> kind.fields().stream())
+            .distinct()
+            .toList());
+    return type.map(
+        kind ->
+            switch (kind) {
+              case FILES -> Folder.read(at, addresses);
+              case KAFKA -> Kafka.read(at);
+              case DATAGEN ->
+                  new Datagen(
+                      at.count("rows", Long.MAX_VALUE),
+                      at.count("rows_per_second", Integer.MAX_VALUE));
+            });
+  }
+
+  /** A file or a folder, read once or watched for new files. */
+  record Folder(Optional<String> path, Encoding encoding, Optional<Duration> watch)
+      implements Feed {
+    static Folder read(Section at, Addresses addresses) {
+      return new Folder(
+          addresses.path(at, "path", "the folder or file to read"),
+          Encoding.read(at, Type.FILES),
+          at.parsed(
+              "watch",
+              Job.DURATION_EXAMPLES,
+              text -> Job.duration(text).filter(time -> time.toMillis() > 0)));
+    }
+
+    @Override
+    public Map<String, String> options(Source source, List<Target> targets) {
+      Map<String, String> options = new LinkedHashMap<>();
+      options.put("connector", "filesystem");
+      options.put("path", Addresses.uri(path.orElseThrow()));
+      watch.ifPresent(time -> options.put("source.monitor-interval", time.toMillis() + " ms"));
+      options.putAll(encoding.options(""));
+      return options;
+    }
+
+    /** Flink reads a folder's files in any order. */
+    @Override
+    public boolean keepsOrder() {
+      return path.filter(text -> !text.matches("(?i)/.*\\.(jsonl?|ndjson|csv)(\\.gz)?")).isEmpty();
+    }
+
+    @Override
+    public Optional<Encoding.Kind> format() {
+      return encoding.kind();
+    }
+  }
+
+  /** One topic. A bounded job stops at the offsets that were the last when it started. */
+  record Kafka(
+      String topic,
+      String servers,
+      Encoding encoding,
+      Optional<String> group,
+      Start start,
+      boolean bounded)
+      implements Feed {
+    enum Start {
+      EARLIEST,
+      LATEST,
+      GROUP_OFFSETS
+    }
+
+    static Kafka read(Section at) {
+      Optional<String> topic = Addresses.value(at, "topic", "the topic");
+      if (topic.filter(text -> !text.matches("[\\w.-]{1,249}")).isPresent()) {
+        at.invalid(
+            "topic",
+            "topic is not the name of a Kafka topic.",
+            "Name one, in letters, digits, '.', '_' and '-'.");
+      }
+      Optional<String> servers = Addresses.value(at, "bootstrap_servers", "the brokers");
+      List<String> brokers = servers.map(Names::split).orElse(List.of());
+      if (!brokers.stream()
+          .allMatch(text -> text.matches("([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}"))) {
+        at.invalid(
+            "bootstrap_servers",
+            "bootstrap_servers is not a list of brokers.",
+            "Write host:port, with commas between several.");
+      }
+      Start start = at.choice("start", Start.class).orElse(Start.EARLIEST);
+      return new Kafka(
+          topic.orElse(""),
+          String.join(",", brokers),
+          Encoding.read(at, Type.KAFKA),
+          at.has("group_id") || start == Start.GROUP_OFFSETS
+              ? Addresses.value(at, "group_id", "the consumer group")
+              : Optional.empty(),
+          start,
+          at.flag("bounded").orElse(false));
+    }
+
+    @Override
+    public Map<String, String> options(Source source, List<Target> targets) {
+      // The plain connector drops tombstones.
+      boolean tombstones = source.deletes() == Source.Deletes.KEY_ONLY;
+      Map<String, String> options = new LinkedHashMap<>();
+      options.put("connector", tombstones ? "upsert-kafka" : "kafka");
+      options.put("topic", topic);
+      options.put("properties.bootstrap.servers", servers);
+      options.put("properties.isolation.level", "read_committed");
+      options.put("properties.allow.auto.create.topics", "false");
+      group.ifPresent(id -> options.put("properties.group.id", id));
+      if (!tombstones) {
+        options.put(
+            "scan.startup.mode",
+            start == Start.GROUP_OFFSETS ? "group-offsets" : Section.word(start) + "-offset");
+      }
+      if (bounded) {
+        options.put("scan.bounded.mode", "latest-offset");
+      }
+      if (tombstones) {
+        options.putAll(encoding.options("key."));
+      }
+      options.putAll(encoding.options(tombstones ? "value." : ""));
+      return options;
+    }
+
+    @Override
+    public boolean keepsOrder() {
+      return true;
+    }
+
+    @Override
+    public Optional<Encoding.Kind> format() {
+      return encoding.kind();
+    }
+  }
+
+  /** Random rows, for trying a design out. */
+  record Datagen(Optional<Long> rows, Optional<Long> rate) implements Feed {
+    /** Flink keeps a whole sequence in memory. */
+    private static final long MAX_SEQUENCE = 1_000_000;
+
+    @Override
+    public Map<String, String> options(Source source, List<Target> targets) {
+      Map<String, String> options = new LinkedHashMap<>();
+      options.put("connector", "datagen");
+      rows.ifPresent(count -> options.put("number-of-rows", count.toString()));
+      rate.ifPresent(count -> options.put("rows-per-second", count.toString()));
+      for (Column column : source.columns()) {
+        String field = "fields." + column.name() + ".";
+        boolean whole = column.is(Kind.INT, Kind.BIGINT);
+        if (targets.stream().anyMatch(target -> target.partitionsBy(column.name()))) {
+          // Otherwise each row would have a partition of its own.
+          if (column.is(Kind.STRING)) {
+            options.put(field + "length", "1");
+          } else if (column.is(type -> type.inTarn().isInteger())) {
+            options.put(field + "min", "1");
+            options.put(field + "max", "16");
+          }
+        } else if (whole
+            && rows.filter(count -> count <= MAX_SEQUENCE).isPresent()
+            && targets.stream()
+                .anyMatch(target -> Column.find(target.key, column.name()).isPresent())) {
+          options.put(field + "kind", "sequence");
+          options.put(field + "start", "1");
+          options.put(field + "end", rows.orElseThrow().toString());
+        }
+      }
+      return options;
+    }
+
+    @Override
+    public boolean keepsOrder() {
+      return true;
+    }
+
+    @Override
+    public Optional<Encoding.Kind> format() {
+      return Optional.empty();
+    }
+  }
+}

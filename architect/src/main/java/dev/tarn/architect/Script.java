@@ -1,0 +1,122 @@
+package dev.tarn.architect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.Format;
+import dev.tarn.schema.SchemaRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Writes the SQL of a design that has no findings. Every name and value in it is quoted. */
+final class Script {
+  private static final String RANK = SchemaRules.RESERVED_PREFIX + "rank";
+
+  private Script() {}
+
+  static String of(Job job, Source source, List<Stored> tables, Optional<String> catalog) {
+    List<String> parts = new ArrayList<>();
+    parts.add(
+        job.settings().entrySet().stream()
+            .map(setting -> "SET " + pair(setting) + ";")
+            .collect(joining("\n")));
+    parts.add(
+        table(
+            source.name(),
+            source.columns(),
+            source.deletes() == Source.Deletes.NONE ? List.of() : Keys.names(source.key()),
+            List.of(),
+            source
+                .feed()
+                .orElseThrow()
+                .options(source, tables.stream().map(Stored::target).toList())));
+    tables.forEach(table -> parts.add(target(table, catalog)));
+    String inserts = tables.stream().map(table -> insert(source, table)).collect(joining("\n"));
+    parts.add(tables.size() == 1 ? inserts : "EXECUTE STATEMENT SET\nBEGIN\n" + inserts + "\nEND;");
+    return String.join("\n\n", parts) + "\n";
+  }
+
+  private static String target(Stored table, Optional<String> catalog) {
+    Target target = table.target();
+    // With a primary key, Iceberg's sink would drop an appended row when its key comes again.
+    boolean keyed = target.is(Target.Writes.UPSERT) || target.isStock(Format.HUDI);
+    boolean stock = target.is(Target.Connector.STOCK);
+    boolean partitioned = target.isStock(Format.HUDI) || (stock && target.is(Target.Lifecycle.NEW));
+    return table(
+        target.name,
+        table.columns(),
+        keyed ? target.key.stream().map(table::spelled).toList() : List.of(),
+        partitioned ? target.partitionColumns().stream().map(table::spelled).toList() : List.of(),
+        !stock
+            ? TarnOptions.of(target, catalog)
+            : target.is(Format.HUDI) ? StockOptions.hudi(table) : StockOptions.iceberg(table));
+  }
+
+  private static String table(
+      String name,
+      List<Column> columns,
+      List<String> key,
+      List<String> partitions,
+      Map<String, String> options) {
+    Stream<String> body =
+        Stream.concat(
+            columns.stream().map(column -> name(column.name()) + " " + column.declaration()),
+            key.isEmpty()
+                ? Stream.empty()
+                : Stream.of("PRIMARY KEY (" + names(key) + ") NOT ENFORCED"));
+    return "CREATE TABLE "
+        + name(name)
+        + " "
+        + block(body)
+        + (partitions.isEmpty() ? "" : " PARTITIONED BY (" + names(partitions) + ")")
+        + " WITH "
+        + block(options.entrySet().stream().map(Script::pair))
+        + ";";
+  }
+
+  private static String insert(Source source, Stored table) {
+    Target target = table.target();
+    UnaryOperator<String> inSource =
+        column -> Column.find(source.columns(), column).orElseThrow().name();
+    String selected = names(Keys.names(table.columns()).stream().map(inSource).toList());
+    String from = name(source.name());
+    if (target.isStock(Format.ICEBERG)
+        && target.is(Target.Writes.UPSERT)
+        && target.eventTime.isPresent()) {
+      // Iceberg's sink has no ordering, so only a row that is its key's newest may reach it.
+      from =
+          "(\n  SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s DESC NULLS LAST) AS %s\n  FROM %s\n) WHERE %s = 1"
+              .formatted(
+                  names(Keys.names(target.key).stream().map(inSource).toList()),
+                  name(inSource.apply(target.eventTime.get().name())),
+                  name(RANK),
+                  from,
+                  name(RANK));
+    }
+    return "INSERT INTO %s (%s)\nSELECT %s\nFROM %s;"
+        .formatted(name(target.name), names(Keys.names(table.columns())), selected, from);
+  }
+
+  private static String block(Stream<String> lines) {
+    return lines.collect(joining(",\n  ", "(\n  ", "\n)"));
+  }
+
+  private static String pair(Map.Entry<String, String> option) {
+    return literal(option.getKey()) + " = " + literal(option.getValue());
+  }
+
+  private static String names(List<String> names) {
+    return names.stream().map(Script::name).collect(joining(", "));
+  }
+
+  private static String name(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
+  private static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+}
