@@ -6,6 +6,7 @@ import dev.tarn.core.Secrets;
 import dev.tarn.core.Version;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.Limitation;
+import dev.tarn.format.Listing;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
@@ -17,7 +18,8 @@ import java.util.Optional;
  * A table as its metadata describes it.
  *
  * @param name as the metadata has it, or else that of the folder
- * @param rowsExact false where only reading delete or log files would tell the number of rows
+ * @param rowsExact false where only reading data, delete or log files would tell the number of rows
+ * @param uncountedFiles files whose rows the metadata does not count, and {@code rows} leaves out
  * @param definition with the values of secret-looking properties hidden
  * @param pastPartitioning the partition fields that the table had before, oldest first
  * @param unsupported features that keep Tarn from some operations on this table
@@ -29,6 +31,7 @@ public record Description(
     Optional<Version> version,
     long rows,
     boolean rowsExact,
+    int uncountedFiles,
     int files,
     long bytes,
     TableDefinition definition,
@@ -36,14 +39,16 @@ public record Description(
     List<String> unsupported,
     Health health) {
   static Description of(Handle table, Snapshot snapshot) {
-    List<DataFile> files = snapshot.filesWithStatsOf(Health.columnsOf(snapshot));
+    Listing listing = snapshot.listing(Health.columnsOf(snapshot));
+    List<DataFile> files = listing.files();
     return new Description(
         table.format(),
         table.location(),
         snapshot.name().orElse(table.location().name()),
         snapshot.version(),
         FileSizes.rows(files),
-        files.stream().allMatch(file -> file.pending().isCounted()),
+        listing.uncounted() == 0 && files.stream().allMatch(file -> file.pending().isCounted()),
+        listing.uncounted(),
         files.size(),
         FileSizes.bytes(files),
         shown(snapshot.definition()),

@@ -10,7 +10,6 @@ import dev.tarn.core.Faults;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.query.TableQuery;
-import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.write.Job;
 import dev.tarn.filter.Filter;
@@ -150,7 +149,7 @@ final class Optimizer {
                 snapshot.version());
         continue;
       }
-      List<DataFile> added = rewrite(snapshot, batch, inputs, ordering, sizes);
+      List<DataFile> added = rewrite(snapshot, planner.jobs(batch), inputs, ordering);
       Set<Partition> settled =
           batch.stream()
               .filter(Group::whole)
@@ -182,16 +181,7 @@ final class Optimizer {
   }
 
   private List<DataFile> rewrite(
-      Snapshot snapshot,
-      List<Group> batch,
-      List<DataFile> inputs,
-      Ordering ordering,
-      FileSizes sizes) {
-    TableScans scans = new TableScans(database, snapshot);
-    List<Job> jobs =
-        batch.stream()
-            .map(group -> new Job(scans.read(group.files()), ordering, sizes, group.partition()))
-            .toList();
+      Snapshot snapshot, List<Job> jobs, List<DataFile> inputs, Ordering ordering) {
     Commits.Committed done =
         new Commits(tarn.storage(), table)
             .write(

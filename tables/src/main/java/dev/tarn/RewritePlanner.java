@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.Location;
+import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.write.Job;
 import dev.tarn.engine.write.Survey;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape.Trait;
@@ -46,6 +48,7 @@ final class RewritePlanner {
   private final Optional<ByteSize> commitSize;
   private final Database database;
   private final Snapshot snapshot;
+  private final TableScans scans;
   private final Ordering ordering;
   private final FileSizes sizes;
   private final long commitBytes;
@@ -58,6 +61,7 @@ final class RewritePlanner {
       Optional<ByteSize> commitSize) {
     this.database = database;
     this.snapshot = snapshot;
+    this.scans = new TableScans(database, snapshot);
     this.ordering = ordering;
     this.sizes = sizes;
     this.commitSize = commitSize;
@@ -76,6 +80,14 @@ final class RewritePlanner {
     return snapshot.buckets().isPresent() || pinsRows(snapshot)
         ? new FileSizes(Long.MAX_VALUE)
         : FileSizes.of(asked.orElse(snapshot.definition().fileSize()));
+  }
+
+  /** The jobs of one commit. What the survey has found out about the files is used again. */
+  List<Job> jobs(List<Group> batch) {
+    scans.prepare(batch.stream().flatMap(group -> group.files().stream()).toList());
+    return batch.stream()
+        .map(group -> new Job(scans.read(group.files()), ordering, sizes, group.partition()))
+        .toList();
   }
 
   static boolean pinsRows(Snapshot snapshot) {
@@ -191,7 +203,7 @@ final class RewritePlanner {
               .mapToObj(batch::get)
               .flatMap(List::stream)
               .toList();
-      Survey survey = open.isEmpty() ? null : new Survey(database, snapshot, open, ordering, sizes);
+      Survey survey = open.isEmpty() ? null : new Survey(database, scans, open, ordering, sizes);
       for (int i = 0; i < batch.size(); i++) {
         chosen.add(
             survey == null || due.get(i).size() == batch.get(i).size()
@@ -216,7 +228,7 @@ final class RewritePlanner {
         ? List.of()
         : count <= 1
             ? List.of(files)
-            : new Survey(database, snapshot, files, ordering, sizes).neighbourhoods(files, count);
+            : new Survey(database, scans, files, ordering, sizes).neighbourhoods(files, count);
   }
 
   /** Even runs of files, each of about one commit. */

@@ -28,6 +28,7 @@ record DescriptionView(Description table) {
         .with("version", table.version())
         .with("rows", table.rows())
         .with("rows_exact", table.rowsExact())
+        .with("uncounted_files", table.uncountedFiles())
         .with("files", table.files())
         .with("bytes", table.bytes())
         .with(
@@ -96,8 +97,7 @@ record DescriptionView(Description table) {
             + ", "
             + Words.version(table.version()));
     out.say(
-        (table.rowsExact() ? "" : "about ")
-            + Words.count(table.rows(), "row")
+        rows()
             + " in "
             + Words.count(table.files(), "file")
             + " ("
@@ -148,6 +148,15 @@ record DescriptionView(Description table) {
                           + " = "
                           + (value.length() > 120 ? value.substring(0, 117) + "..." : value)));
     }
+  }
+
+  private String rows() {
+    if (table.uncountedFiles() > 0) {
+      return table.rows() == 0
+          ? "an unknown number of rows"
+          : "at least " + Words.count(table.rows(), "row");
+    }
+    return (table.rowsExact() ? "" : "about ") + Words.count(table.rows(), "row");
   }
 
   private void printHealth(TableCommand out, Health health) {

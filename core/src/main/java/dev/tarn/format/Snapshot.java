@@ -9,6 +9,7 @@ import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Value;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +57,13 @@ public interface Snapshot {
   /** As {@link #files}, but faster where the statistics of all but some columns can be left out. */
   default List<DataFile> filesWithStatsOf(List<String> columns) {
     return files();
+  }
+
+  /**
+   * As {@link #filesWithStatsOf}, but from metadata alone: no data file is opened, now or later.
+   */
+  default Listing listing(List<String> columns) {
+    return new Listing(filesWithStatsOf(columns), 0);
   }
 
   /** Whether a commit up to this version carried the batch id. */
@@ -113,6 +121,21 @@ public interface Snapshot {
    * the live rows of such a file to a Parquet file of the table's shape, and returns true.
    */
   default boolean merge(DataFile file, Path target) {
+    return false;
+  }
+
+  /**
+   * As {@link #merge}, but much faster, as the file's own rows stay where they are. Writes only the
+   * rows that the changes bring, and no file if there are none.
+   *
+   * @return the positions of the file's rows that no longer count; empty if only a merge will do
+   */
+  default Optional<BitSet> mergeApart(DataFile file, Path target) {
+    return Optional.empty();
+  }
+
+  /** Whether a file's footer must be asked if its old dates are in the {@link SparkCalendar}. */
+  default boolean mayUseSparkCalendar(DataFile file) {
     return false;
   }
 }

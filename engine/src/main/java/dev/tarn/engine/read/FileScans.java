@@ -1,5 +1,6 @@
 package dev.tarn.engine.read;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.ErrorCode;
@@ -31,6 +32,7 @@ final class FileScans {
   private final Snapshot snapshot;
   private final Schema schema;
   private final Map<Integer, String> defaults = new HashMap<>();
+  private final Map<Scan.File, Lookup> known = new HashMap<>();
 
   /** How the fields are found in a file. */
   private record Lookup(List<Field> fields, boolean byId, boolean nested) {}
@@ -62,14 +64,21 @@ final class FileScans {
 
   /** Scans that read data files in their order, each from the stored file at its position. */
   List<Scan> of(List<DataFile> files, List<Scan.File> stored) {
+    return of(files, stored, Collections.nCopies(stored.size(), Rebase.NONE));
+  }
+
+  List<Scan> of(List<DataFile> files, List<Scan.File> stored, List<Rebase> rebases) {
     List<Lookup> lookups = lookups(stored);
     List<Scan> scans = new ArrayList<>();
     int from = 0;
     for (int to = 1; to <= stored.size(); to++) {
-      if (to == stored.size() || !lookups.get(to).equals(lookups.get(from))) {
+      if (to == stored.size()
+          || !lookups.get(to).equals(lookups.get(from))
+          || !rebases.get(to).equals(rebases.get(from))) {
         scans.add(
             scan(
                 lookups.get(from),
+                rebases.get(from),
                 files.isEmpty() ? files : files.subList(from, to),
                 stored.subList(from, to)));
         from = to;
@@ -83,33 +92,35 @@ final class FileScans {
     return of(List.of(), stored);
   }
 
+  /** Looks at each footer once at most. */
   private List<Lookup> lookups(List<Scan.File> files) {
+    List<Scan.File> fresh = files.stream().filter(file -> !known.containsKey(file)).toList();
     boolean byId = snapshot.shape().has(Trait.MATCHES_BY_ID);
-    List<Lookup> lookups =
-        new ArrayList<>(Collections.nCopies(files.size(), new Lookup(schema.fields(), byId, byId)));
-    if (byId && !files.isEmpty()) {
-      // DuckDB would read a file without ids as nulls.
-      Map<Integer, List<String>> mapping = snapshot.nameMapping();
-      FileColumns.withoutIds(database, files)
-          .forEach(
-              (file, columns) -> {
-                Map<Integer, List<String>> names =
-                    mapping.isEmpty()
-                        ? columns.byPosition(snapshot.definition().schema())
-                        : mapping;
-                if (names.isEmpty()) {
-                  throw new TarnException(
-                      ErrorCode.UNSUPPORTED,
-                      database.nameOf(files.get(file))
-                          + " has no field ids, and the table has no name mapping to find its columns by. Have the engine that added the file rewrite it or, on Iceberg, set schema.name-mapping.default.");
-                }
-                lookups.set(file, new Lookup(columns.locate(schema.fields(), names), false, true));
-              });
+    // DuckDB would read a file without ids as nulls.
+    Map<Integer, FileColumns> bare =
+        byId && !fresh.isEmpty() ? FileColumns.withoutIds(database, fresh) : Map.of();
+    Map<Integer, List<String>> mapping = bare.isEmpty() ? Map.of() : snapshot.nameMapping();
+    Lookup usual = new Lookup(schema.fields(), byId, byId);
+    for (int i = 0; i < fresh.size(); i++) {
+      FileColumns columns = bare.get(i);
+      known.put(fresh.get(i), columns == null ? usual : byName(fresh.get(i), columns, mapping));
     }
-    return lookups;
+    return files.stream().map(file -> requireNonNull(known.get(file))).toList();
   }
 
-  private Scan scan(Lookup lookup, List<DataFile> files, List<Scan.File> stored) {
+  private Lookup byName(Scan.File file, FileColumns columns, Map<Integer, List<String>> mapping) {
+    Map<Integer, List<String>> names =
+        mapping.isEmpty() ? columns.byPosition(snapshot.definition().schema()) : mapping;
+    if (names.isEmpty()) {
+      throw new TarnException(
+          ErrorCode.UNSUPPORTED,
+          database.nameOf(file)
+              + " has no field ids, and the table has no name mapping to find its columns by. Have the engine that added the file rewrite it or, on Iceberg, set schema.name-mapping.default.");
+    }
+    return new Lookup(columns.locate(schema.fields(), names), false, true);
+  }
+
+  private Scan scan(Lookup lookup, Rebase rebase, List<DataFile> files, List<Scan.File> stored) {
     List<String> definitions = new ArrayList<>();
     List<Scan.Column> columns = new ArrayList<>();
     for (Field field : lookup.fields()) {
@@ -119,7 +130,8 @@ final class FileScans {
       }
       // Positional names keep users' columns from hiding DuckDB's file_index and file_row_number.
       String alias = "c" + definitions.size();
-      String value = Reshape.sql(alias, TableScans.storedType(field.type()), field.type());
+      DataType storedType = TableScans.storedType(field.type());
+      String value = Reshape.sql(rebase.apply(alias, storedType), storedType, field.type());
       if (snapshot.shape().has(Trait.MATCHES_BY_ID)
           && files.stream().anyMatch(file -> identity(field, file).isPresent())) {
         // Files that were taken over from Hive leave out their partition columns.

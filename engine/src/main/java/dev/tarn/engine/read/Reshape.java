@@ -6,21 +6,41 @@ import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Turns a value into one of the same structure with other field names or wider scalars. */
 public final class Reshape {
-  private Reshape() {}
+  private final BiPredicate<DataType, DataType> differs;
+  private final BiFunction<String, DataType, String> scalar;
+
+  private Reshape(
+      BiPredicate<DataType, DataType> differs, BiFunction<String, DataType, String> scalar) {
+    this.differs = differs;
+    this.scalar = scalar;
+  }
 
   /**
    * Fields are paired by position. A plain cast would pair them by name, and mix up swapped ones.
    */
   public static String sql(String value, DataType from, DataType to) {
-    return sql(value, from, to, 0);
+    return new Reshape((one, other) -> !Sql.type(one).equals(Sql.type(other)), Sql::cast)
+        .sql(value, from, to, 0);
   }
 
-  private static String sql(String value, DataType from, DataType to, int depth) {
-    if (Sql.type(from).equals(Sql.type(to))) {
+  /** Changes the scalars of a value, in those parts whose type is chosen. */
+  static String scalars(
+      String value,
+      DataType type,
+      Predicate<DataType> chosen,
+      BiFunction<String, DataType, String> change) {
+    return new Reshape((one, other) -> chosen.test(one), change).sql(value, type, type, 0);
+  }
+
+  private String sql(String value, DataType from, DataType to, int depth) {
+    if (!differs.test(from, to)) {
       return value;
     }
     List<Field> old = from.children();
@@ -55,6 +75,6 @@ public final class Reshape {
           + sql("map_entries(" + value + ")", entriesFrom, entriesTo, depth)
           + ")";
     }
-    return Sql.cast(value, to);
+    return scalar.apply(value, to);
   }
 }

@@ -12,7 +12,9 @@ import dev.tarn.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -22,7 +24,7 @@ import java.util.stream.IntStream;
  * <p>The SQL gives the columns, then {@link #FILE} and {@link #ROW}.
  */
 public final class Source {
-  /** The number of a row's file, from 0 across all scans. */
+  /** The number of a row's file, from 0. A data file and the rows of its logs share one. */
   public static final String FILE = "__tarn_file_number";
 
   /** The number of a row across all files. A slice keeps the numbers of the whole. */
@@ -36,11 +38,18 @@ public final class Source {
    * The files {@code start} up to {@code end} of a scan, or the positions {@code from} up to {@code
    * to} of a single one.
    *
-   * @param firstFile the number of the scan's first file
+   * @param numbers those of all the scan's files
    * @param firstRow the number of the first row of the file at {@code start}
    */
   private record Piece(
-      Scan scan, Mask mask, int firstFile, int start, int end, long firstRow, long from, long to) {
+      Scan scan,
+      Mask mask,
+      List<Integer> numbers,
+      int start,
+      int end,
+      long firstRow,
+      long from,
+      long to) {
     List<Scan.File> files() {
       return scan.files().subList(start, end);
     }
@@ -54,7 +63,7 @@ public final class Source {
     }
 
     Piece part(int first, int last, long row, long low, long high) {
-      return new Piece(scan, mask, firstFile, first, last, row, low, high);
+      return new Piece(scan, mask, numbers, first, last, row, low, high);
     }
   }
 
@@ -66,10 +75,15 @@ public final class Source {
 
   /** Scans that each give the schema's columns. */
   public static Source of(List<Scan> scans, Schema schema) {
-    return of(scans, Collections.nCopies(scans.size(), Mask.NONE), schema);
+    int files = scans.stream().mapToInt(scan -> scan.files().size()).sum();
+    return of(
+        scans,
+        Collections.nCopies(scans.size(), Mask.NONE),
+        IntStream.range(0, files).boxed().toList(),
+        schema);
   }
 
-  static Source of(List<Scan> scans, List<Mask> masks, Schema schema) {
+  static Source of(List<Scan> scans, List<Mask> masks, List<Integer> numbers, Schema schema) {
     List<Piece> pieces = new ArrayList<>();
     int file = 0;
     long row = 0;
@@ -77,7 +91,15 @@ public final class Source {
       Scan scan = scans.get(i);
       if (!scan.files().isEmpty()) {
         pieces.add(
-            new Piece(scan, masks.get(i), file, 0, scan.files().size(), row, 0, scan.rows()));
+            new Piece(
+                scan,
+                masks.get(i),
+                List.copyOf(numbers.subList(file, file + scan.files().size())),
+                0,
+                scan.files().size(),
+                row,
+                0,
+                scan.rows()));
       }
       file += scan.files().size();
       row += scan.rows();
@@ -138,6 +160,17 @@ public final class Source {
   /** How many row numbers the files take up: deleted rows have them too. */
   public long span() {
     return files().stream().mapToLong(Scan.File::rows).sum();
+  }
+
+  /** The {@link #span} of each file, by its number. */
+  public Map<Integer, Long> spans() {
+    Map<Integer, Long> spans = new HashMap<>();
+    for (Piece piece : pieces) {
+      for (int i = piece.start(); i < piece.end(); i++) {
+        spans.merge(piece.numbers().get(i), piece.scan().files().get(i).rows(), Long::sum);
+      }
+    }
+    return spans;
   }
 
   /** The files, in the order of their numbers. */
@@ -267,10 +300,15 @@ public final class Source {
         piece.to() - piece.from() == scan.rows()
             ? ""
             : " AND file_row_number >= " + piece.from() + " AND file_row_number < " + piece.to();
-    return "SELECT %s, CAST(file_index AS INT) + %d AS %s, %s + file_row_number AS %s FROM %s WHERE %s%s"
+    List<Integer> numbers = piece.numbers();
+    String number =
+        numbers.get(numbers.size() - 1) - numbers.get(0) == numbers.size() - 1
+            ? "CAST(file_index AS INT) + " + numbers.get(0)
+            : "CAST(" + Sql.pickNumber(numbers, "file_index") + " AS INT)";
+    return "SELECT %s, %s AS %s, %s + file_row_number AS %s FROM %s WHERE %s%s"
         .formatted(
             scan.selectList(),
-            piece.firstFile(),
+            number,
             FILE,
             Sql.pickNumber(firstRows, "file_index - " + piece.start()),
             ROW,

@@ -1,29 +1,21 @@
 package dev.tarn.engine.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tarn.core.Location;
+import dev.tarn.engine.read.Parts.Part;
 import dev.tarn.engine.sql.Database;
-import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.format.DataFile;
-import dev.tarn.format.FileFacts;
 import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Iterator;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Reads the live rows of a snapshot's files as the table's columns. */
@@ -35,12 +27,9 @@ public final class TableScans {
   public static final String ROW_VERSION = "__tarn_row_version";
 
   private final Database database;
-  private final Snapshot snapshot;
-  private final Snapshot owner;
-  private final Map<Location, Live> known = new HashMap<>();
-
-  /** Where a data file's live rows are. */
-  private record Live(Scan.File stored, BitSet deleted, FileFacts facts) {}
+  private final Schema schema;
+  private final Parts parts;
+  private final FileScans fileScans;
 
   public TableScans(Database database, Snapshot snapshot) {
     this(database, snapshot, snapshot);
@@ -48,17 +37,8 @@ public final class TableScans {
 
   /** Reads the files of one snapshot under the columns of another. */
   public TableScans(Database database, Snapshot snapshot, Snapshot owner) {
-    this.owner = owner;
     this.database = database;
-    this.snapshot = snapshot;
-  }
-
-  /** The live rows of files, in their order, with the format's meta and lineage columns last. */
-  public Source read(List<DataFile> files) {
-    resolve(files.stream().filter(file -> !known.containsKey(file.location())).toList());
-    List<Live> live =
-        files.stream().map(file -> requireNonNull(known.get(file.location()))).toList();
-    Schema schema =
+    this.schema =
         snapshot
             .definition()
             .schema()
@@ -67,22 +47,42 @@ public final class TableScans {
                     .map(name -> Field.of(name, DataType.Primitive.STRING))
                     .toList())
             .plus(lineageFields(snapshot));
+    this.parts = new Parts(database, owner);
+    this.fileScans = new FileScans(database, snapshot, schema);
+  }
+
+  /** Works out the deletes and log files of files all at once, ahead of reading them in groups. */
+  public void prepare(List<DataFile> files) {
+    parts.of(files);
+  }
+
+  /** The live rows of files, in their order, with the format's meta and lineage columns last. */
+  public Source read(List<DataFile> files) {
+    List<Part> all = new ArrayList<>();
+    List<Integer> numbers = new ArrayList<>();
+    int number = 0;
+    for (List<Part> own : parts.of(files)) {
+      all.addAll(own);
+      numbers.addAll(Collections.nCopies(own.size(), number++));
+    }
     List<Scan> scans = new ArrayList<>();
     List<Mask> masks = new ArrayList<>();
     int from = 0;
     for (Scan scan :
-        new FileScans(database, snapshot, schema)
-            .of(files, live.stream().map(Live::stored).toList())) {
-      List<Live> own = live.subList(from, from + scan.files().size());
+        fileScans.of(
+            all.stream().map(Part::file).toList(),
+            all.stream().map(Part::stored).toList(),
+            all.stream().map(Part::rebase).toList())) {
+      List<Part> own = all.subList(from, from + scan.files().size());
       scans.add(
           new Scan(
               scan.files(),
               scan.options(),
               scan.columns().stream().map(column -> inherited(column, own)).toList()));
-      masks.add(Mask.of(database, scan.files(), own.stream().map(Live::deleted).toList()));
+      masks.add(Mask.of(database, scan.files(), own.stream().map(Part::deleted).toList()));
       from += own.size();
     }
-    return Source.of(scans, masks, schema);
+    return Source.of(scans, masks, numbers, schema);
   }
 
   /** The table's lineage columns, named {@link #ROW_ID} and {@link #ROW_VERSION}. */
@@ -99,40 +99,8 @@ public final class TableScans {
         .orElse(List.of());
   }
 
-  private void resolve(List<DataFile> files) {
-    List<DataFile> pending = files.stream().filter(file -> !file.pending().isEmpty()).toList();
-    List<Optional<Scan.File>> merged =
-        Parallel.map(pending, database.resources().threads(), this::merge);
-    Iterator<Optional<Scan.File>> next = merged.iterator();
-    List<DataFile> special = new ArrayList<>();
-    for (DataFile file : files) {
-      Optional<Scan.File> own = file.pending().isEmpty() ? Optional.empty() : next.next();
-      if (own.isEmpty() && (!file.pending().isEmpty() || owner.lineage().isPresent())) {
-        special.add(file);
-      }
-      FileFacts none = FileFacts.none();
-      known.put(
-          file.location(),
-          new Live(own.orElseGet(() -> FileScans.stored(database, file)), none.deleted(), none));
-    }
-    if (!special.isEmpty()) {
-      List<FileFacts> facts = owner.factsOf(special);
-      List<BitSet> deleted = Deletions.of(database, owner, special, facts);
-      for (int i = 0; i < special.size(); i++) {
-        known.put(
-            special.get(i).location(),
-            new Live(FileScans.stored(database, special.get(i)), deleted.get(i), facts.get(i)));
-      }
-    }
-  }
-
-  private Optional<Scan.File> merge(DataFile file) {
-    Path path = database.newScratchPath(".parquet");
-    return owner.merge(file, path) ? Optional.of(database.describeFile(path)) : Optional.empty();
-  }
-
   /** A row that stores no id or version takes them from its file. */
-  private static Scan.Column inherited(Scan.Column column, List<Live> files) {
+  private static Scan.Column inherited(Scan.Column column, List<Part> files) {
     boolean isId = column.name().equals(ROW_ID);
     if (!isId && !column.name().equals(ROW_VERSION)) {
       return column;

@@ -7,7 +7,6 @@ import dev.tarn.engine.read.KeySet;
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
-import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape.Trait;
@@ -175,7 +174,7 @@ public final class RowChanger {
             .formatted(Source.FILE, Edits.REPLACES, plan.edits()),
         row -> tallies.put(row.getInt(1), new Tally(row.getLong(2), row.getLong(3))));
     Map<Location, Successor> successors = new LinkedHashMap<>();
-    List<Scan.File> files = stored.files();
+    Map<Integer, Long> spans = stored.spans();
     long firstRow = 0;
     for (int number = 0; number < candidates.size(); number++) {
       DataFile file = candidates.get(number);
@@ -195,7 +194,7 @@ public final class RowChanger {
                 Optional.empty(),
                 rows.rows() - tally.edits() + tally.replaced()));
       }
-      firstRow += files.get(number).rows();
+      firstRow += requireNonNull(spans.get(number));
     }
     return successors;
   }

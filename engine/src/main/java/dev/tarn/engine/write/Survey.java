@@ -8,7 +8,6 @@ import dev.tarn.engine.read.Source;
 import dev.tarn.engine.read.TableScans;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.format.DataFile;
-import dev.tarn.format.Snapshot;
 import dev.tarn.layout.Ordering;
 import dev.tarn.plan.CellPlanner;
 import dev.tarn.plan.FileSizes;
@@ -41,9 +40,9 @@ public final class Survey {
   public static final int MAX_FILES = RankedSample.MAX_ROWS / SAMPLE_PER_FILE;
 
   public Survey(
-      Database database, Snapshot snapshot, List<DataFile> files, Ordering asked, FileSizes sizes) {
+      Database database, TableScans scans, List<DataFile> files, Ordering asked, FileSizes sizes) {
     ordering = Job.effective(asked);
-    Source source = new TableScans(database, snapshot).read(files);
+    Source source = scans.read(files);
     files.forEach(file -> numbers.put(file.location(), numbers.size()));
     long count = Math.max(files.size(), sizes.count(FileSizes.bytes(files)));
     double wanted = Math.min(RankedSample.MAX_ROWS, Math.max(MIN_SAMPLE, count * SAMPLE_PER_FILE));

@@ -10,6 +10,7 @@ import dev.tarn.format.FileFacts;
 import dev.tarn.format.FileShape;
 import dev.tarn.format.Limitation;
 import dev.tarn.format.Lineage;
+import dev.tarn.format.Listing;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
@@ -45,6 +46,7 @@ final class DeltaSnapshot implements Snapshot {
   private final Set<String> applications;
   private final long highestRowId;
   private @Nullable List<LiveFile> liveFiles;
+  private @Nullable JulianDates julianDates;
   private @Nullable Map<Map.Entry<Location, DataFile.Pending>, LiveFile> byIdentity;
 
   private DeltaSnapshot(
@@ -176,13 +178,39 @@ final class DeltaSnapshot implements Snapshot {
 
   synchronized List<LiveFile> liveFiles() {
     if (liveFiles == null) {
-      liveFiles = segment.isEmpty() ? List.of() : log.reading(this::readFiles);
+      liveFiles =
+          segment.isEmpty()
+              ? List.of()
+              : log.reading(() -> readFiles(new LiveFiles(log, state, definition, true)));
     }
     return liveFiles;
   }
 
-  private List<LiveFile> readFiles() throws IOException {
-    LiveFiles reader = new LiveFiles(log, state, definition);
+  @Override
+  public synchronized Listing listing(List<String> columns) {
+    if (segment.isEmpty()) {
+      return new Listing(List.of(), 0);
+    }
+    if (liveFiles == null) {
+      LiveFiles reader = new LiveFiles(log, state, definition, false);
+      List<LiveFile> listed = log.reading(() -> readFiles(reader));
+      if (reader.uncounted() > 0) {
+        return new Listing(listed.stream().map(LiveFile::file).toList(), reader.uncounted());
+      }
+      liveFiles = listed;
+    }
+    return new Listing(files(), 0);
+  }
+
+  @Override
+  public synchronized boolean mayUseSparkCalendar(DataFile file) {
+    if (julianDates == null) {
+      julianDates = new JulianDates(definition);
+    }
+    return julianDates.mayBeIn(file);
+  }
+
+  private List<LiveFile> readFiles(LiveFiles reader) throws IOException {
     LogSegment known = segment.orElseThrow();
     try {
       return reader.read(known);

@@ -98,9 +98,7 @@ final class DeltaTransaction implements Transaction {
           ErrorCode.INTERNAL,
           "the changes for the change data feed of " + table + " were not written.");
     }
-    if (operation != Operation.OVERWRITE) {
-      JulianDates.refuseRewrite(base, change);
-    }
+
     List<Action> actions = base.log().reading(() -> actions(base, change));
     return Commit.attempt(base, base.state(), summary(base.definition(), change), actions);
   }

@@ -4,7 +4,6 @@ import dev.tarn.core.Location;
 import dev.tarn.storage.ParquetFiles;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
-import java.util.Map;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -16,12 +15,6 @@ final class Footers {
   static long rows(Storage storage, Location file) throws IOException {
     try (ParquetFileReader reader = open(storage, file)) {
       return reader.getRecordCount();
-    }
-  }
-
-  static Map<String, String> properties(Storage storage, Location file) throws IOException {
-    try (ParquetFileReader reader = open(storage, file)) {
-      return reader.getFileMetaData().getKeyValueMetaData();
     }
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +25,15 @@ import org.jspecify.annotations.Nullable;
 final class LiveFiles {
   private final DeltaLog log;
   private final TableState state;
+  private final boolean opensFiles;
+  private final Set<Location> uncounted = ConcurrentHashMap.newKeySet();
   private final StatsReader stats;
   private final PartitionValues partitions;
   private final Map<Map<String, @Nullable String>, Partition> parsed = new ConcurrentHashMap<>();
 
-  LiveFiles(DeltaLog log, TableState state, TableDefinition definition) {
+  /** Without {@code opensFiles}, a file that the log does not count gets no rows. */
+  LiveFiles(DeltaLog log, TableState state, TableDefinition definition, boolean opensFiles) {
+    this.opensFiles = opensFiles;
     this.log = log;
     this.state = state;
     this.stats = new StatsReader(definition, state.hasWidenedTypes());
@@ -52,7 +57,7 @@ final class LiveFiles {
     Location location = key.location(log.table());
     Optional<String> json = add.getStatsJson();
     OptionalLong count = StatsReader.rows(json);
-    long rows = count.isPresent() ? count.getAsLong() : Footers.rows(log.storage(), location);
+    long rows = count.isPresent() ? count.getAsLong() : count(location, key);
     DataFile.Pending pending =
         key.vector()
             .map(
@@ -74,5 +79,18 @@ final class LiveFiles {
             partition,
             new LazyStats(() -> stats.read(StatsReader.parse(json), rows, pending)),
             pending));
+  }
+
+  private long count(Location file, FileKey key) throws IOException {
+    if (opensFiles) {
+      return Footers.rows(log.storage(), file);
+    }
+    uncounted.add(file);
+    // So that no live rows are counted, and not fewer.
+    return key.vector().map(vector -> vector.getCardinality()).orElse(0L);
+  }
+
+  int uncounted() {
+    return uncounted.size();
   }
 }

@@ -1,14 +1,19 @@
 package dev.tarn.hudi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tarn.core.Location;
 import dev.tarn.locks.Pulse;
 import dev.tarn.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 
 /** The file whose age tells Hudi's writers whether to wait for an instant or roll it back. */
 final class Heartbeat implements AutoCloseable {
+  private static final String FOLDER = ".heartbeat";
+  private static final String STAND_IN = "left by Tarn";
   private static final Duration PERIOD = Duration.ofSeconds(15);
 
   /** The shortest silence that any Hudi release takes for death by default. */
@@ -27,7 +32,34 @@ final class Heartbeat implements AutoCloseable {
   }
 
   static Location file(TableFolder table, String instant) {
-    return table.meta(".heartbeat/" + instant);
+    return table.meta(FOLDER + "/" + instant);
+  }
+
+  /**
+   * A writer that believes itself alone keeps no heartbeat. If its write fails and a later commit
+   * lands, Hudi refuses to roll that write back, and so fails every further one, unless the file
+   * exists.
+   */
+  static void standIn(TableFolder table, String instant) throws IOException {
+    if (!table.storage().exists(file(table, instant))) {
+      table.storage().putIfAbsent(file(table, instant), STAND_IN.getBytes(UTF_8));
+    }
+  }
+
+  /** Whether an instant's own writer has made the file, which it leaves empty. */
+  static boolean isKept(TableFolder table, String instant) {
+    return table.storage().stat(file(table, instant)).filter(file -> file.bytes() == 0).isPresent();
+  }
+
+  /** Deletes the stand-ins of all other instants than these. */
+  static void keepStandIns(TableFolder table, Set<String> instants) {
+    table.storage().entries(table.meta(FOLDER)).stream()
+        .filter(
+            file ->
+                file.bytes() == STAND_IN.length()
+                    && file.location().name().matches("\\d+")
+                    && !instants.contains(file.location().name()))
+        .forEach(file -> table.storage().delete(file.location()));
   }
 
   /** Whether any engine's writer of an instant has been heard from lately. */

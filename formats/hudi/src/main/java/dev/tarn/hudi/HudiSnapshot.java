@@ -1,7 +1,5 @@
 package dev.tarn.hudi;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
@@ -10,6 +8,7 @@ import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape;
 import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Limitation;
+import dev.tarn.format.Listing;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.PartitionField;
@@ -17,6 +16,7 @@ import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -198,14 +198,24 @@ final class HudiSnapshot implements Snapshot {
 
   synchronized LiveFiles live() {
     if (live == null) {
-      live = table.reading(() -> LiveFiles.read(this));
+      live = table.reading(() -> new LiveFiles(this));
     }
     return live;
   }
 
   @Override
   public List<DataFile> files() {
-    return live().files();
+    return cut.last().isEmpty() ? List.of() : table.reading(live()::files);
+  }
+
+  @Override
+  public Listing listing(List<String> columns) {
+    return cut.last().isEmpty() ? new Listing(List.of(), 0) : table.reading(live()::listing);
+  }
+
+  @Override
+  public boolean mayUseSparkCalendar(DataFile file) {
+    return !FileName.of(file.location()).isTarns();
   }
 
   @Override
@@ -224,11 +234,23 @@ final class HudiSnapshot implements Snapshot {
 
   @Override
   public boolean merge(DataFile file, Path target) {
-    Slice slice = requireNonNull(live().slices().get(file.location()));
+    return merging(
+        file,
+        () -> {
+          new LogMerger(this, live().sliceOf(file), target).writeAll();
+          return true;
+        });
+  }
+
+  @Override
+  public Optional<BitSet> mergeApart(DataFile file, Path target) {
+    return merging(file, () -> new LogMerger(this, live().sliceOf(file), target).writeApart());
+  }
+
+  private static <T> T merging(DataFile file, TableFolder.Work<T> work) {
     try {
-      LogMerger.write(this, slice, target);
-      return true;
-    } catch (IOException | RuntimeException e) {
+      return work.run();
+    } catch (Exception e) {
       throw TarnException.wrap(
           ErrorCode.TABLE_DAMAGED, "merging the log files of " + file.location(), e);
     }

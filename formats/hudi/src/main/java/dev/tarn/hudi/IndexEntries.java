@@ -1,6 +1,5 @@
 package dev.tarn.hudi;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.core.Location;
@@ -87,7 +86,8 @@ final class IndexEntries {
               next, StatsIndex.read(base.table(), base.config()), Ordering.NONE, "", false);
       for (DataFile file : base.files()) {
         // A log file's rows are not counted, and any number above zero keeps it from being skipped.
-        requireNonNull(base.live().slices().get(file.location()))
+        base.live()
+            .sliceOf(file)
             .files()
             .forEach(
                 stored ->

@@ -5,7 +5,10 @@ import dev.tarn.core.TarnException;
 import dev.tarn.storage.StoreFileSystem;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.ConvertingGenericData;
@@ -40,14 +43,22 @@ final class LogMerger {
 
   private static final long ROW_GROUP_BYTES = 32L << 20;
 
-  private LogMerger() {}
+  private final HudiSnapshot snapshot;
+  private final Slice slice;
+  private final Path target;
+  private final HoodieTableMetaClient client;
+  private final HoodieSchema schema;
+  private final TypedProperties settings;
 
-  static void write(HudiSnapshot snapshot, Slice slice, Path target) throws IOException {
-    HoodieTableMetaClient client = snapshot.table().metaClient();
+  LogMerger(HudiSnapshot snapshot, Slice slice, Path target) {
+    this.snapshot = snapshot;
+    this.slice = slice;
+    this.target = target;
+    this.client = snapshot.table().metaClient();
     HoodieSchema columns = HoodieSchema.fromAvroSchema(snapshot.avro());
-    HoodieSchema schema =
+    this.schema =
         snapshot.config().hasMetaColumns() ? HoodieSchemaUtils.addMetadataFields(columns) : columns;
-    TypedProperties settings = TypedProperties.copy(client.getTableConfig().getProps());
+    this.settings = TypedProperties.copy(client.getTableConfig().getProps());
     // The class that this names is for Spark's rows.
     settings.remove(TableConfig.MERGER);
     settings.remove("hoodie.write.record.merge.custom.implementation.classes");
@@ -55,38 +66,69 @@ final class LogMerger {
     settings.setProperty(
         "hoodie.memory.spillable.map.path", String.valueOf(target.toAbsolutePath().getParent()));
     settings.setProperty("hoodie.common.spillable.diskmap.type", "BITCASK");
+  }
+
+  /** Writes every live row. */
+  void writeAll() throws IOException {
+    try (HoodieFileGroupReader<IndexedRecord> reader = reader(slice).build();
+        ClosableIterator<IndexedRecord> rows = reader.getClosableIterator()) {
+      write(rows);
+    }
+  }
+
+  /**
+   * Writes the live rows of the log files, if there are any, and returns the positions of the base
+   * file's rows that they replace or delete. Empty where a row may be made of both.
+   */
+  Optional<BitSet> writeApart() throws IOException {
+    if (slice.base().isEmpty()
+        || !snapshot.config().hasMetaColumns()
+        || client.getTableConfig().getPartialUpdateMode().isPresent()) {
+      return Optional.empty();
+    }
+    LogRecords logs = new LogRecords();
     try (HoodieFileGroupReader<IndexedRecord> reader =
-            HoodieFileGroupReader.<IndexedRecord>newBuilder()
-                .withReaderContext(new CheckedReading(client, settings))
-                .withHoodieTableMetaClient(client)
-                .withLatestCommitTime(
-                    snapshot.cut().commits().stream()
-                        .map(Event::time)
-                        .max(String::compareTo)
-                        .orElseThrow())
-                .withFileSlice(fileSlice(snapshot.table(), slice))
-                .withDataSchema(schema)
-                .withRequestedSchema(schema)
-                .withProps(settings)
-                .build();
+            reader(new Slice(Optional.empty(), slice.logs())).withRecordBufferLoader(logs).build();
         ClosableIterator<IndexedRecord> rows = reader.getClosableIterator();
-        ParquetWriter<IndexedRecord> writer =
-            AvroParquetWriter.<IndexedRecord>builder(new LocalOutputFile(target))
-                .withConf(
-                    new PlainParquetConfiguration(
-                        Map.of(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false")))
-                .withSchema(schema.toAvroSchema())
-                // Rows from logs hold dates and times as numbers, and rows from base files as
-                // objects.
-                .withDataModel(ConvertingGenericData.INSTANCE)
-                // The file is read once, so its size and statistics are not worth the time.
-                .withDictionaryEncoding(false)
-                .withStatisticsEnabled(false)
-                .withSizeStatisticsEnabled(false)
-                .withPageWriteChecksumEnabled(false)
-                .withRowGroupSize(ROW_GROUP_BYTES)
-                .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
-                .build()) {
+        ParquetColumns base = new ParquetColumns(snapshot.table(), slice.base().get())) {
+      Optional<BitSet> superseded = logs.settleWith(base);
+      if (superseded.isPresent() && rows.hasNext()) {
+        write(rows);
+      }
+      return superseded;
+    }
+  }
+
+  private HoodieFileGroupReader.Builder<IndexedRecord> reader(Slice files) {
+    return HoodieFileGroupReader.<IndexedRecord>newBuilder()
+        .withReaderContext(new CheckedReading(client, settings))
+        .withHoodieTableMetaClient(client)
+        .withLatestCommitTime(
+            snapshot.cut().commits().stream().map(Event::time).max(String::compareTo).orElseThrow())
+        .withFileSlice(fileSlice(snapshot.table(), files))
+        .withDataSchema(schema)
+        .withRequestedSchema(schema)
+        .withProps(settings);
+  }
+
+  private void write(Iterator<IndexedRecord> rows) throws IOException {
+    try (ParquetWriter<IndexedRecord> writer =
+        AvroParquetWriter.<IndexedRecord>builder(new LocalOutputFile(target))
+            .withConf(
+                new PlainParquetConfiguration(
+                    Map.of(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false")))
+            .withSchema(schema.toAvroSchema())
+            // Rows from logs hold dates and times as numbers, and rows from base files as
+            // objects.
+            .withDataModel(ConvertingGenericData.INSTANCE)
+            // The file is read once, so its size and statistics are not worth the time.
+            .withDictionaryEncoding(false)
+            .withStatisticsEnabled(false)
+            .withSizeStatisticsEnabled(false)
+            .withPageWriteChecksumEnabled(false)
+            .withRowGroupSize(ROW_GROUP_BYTES)
+            .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+            .build()) {
       while (rows.hasNext()) {
         IndexedRecord row = rows.next();
         if (row.getSchema().getFields().size() < schema.toAvroSchema().getFields().size()) {

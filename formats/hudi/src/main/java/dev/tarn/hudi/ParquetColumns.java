@@ -1,11 +1,16 @@
 package dev.tarn.hudi;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tarn.storage.ParquetFiles;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Map;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnReadStore;
+import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
@@ -27,6 +32,7 @@ final class ParquetColumns implements AutoCloseable {
   }
 
   private final ParquetFileReader reader;
+  private long groupRows;
 
   ParquetColumns(TableFolder table, StoredFile file) throws IOException {
     this(ParquetFiles.input(table.storage(), file.in(table), file.bytes()));
@@ -52,6 +58,46 @@ final class ParquetColumns implements AutoCloseable {
   }
 
   void forFirst(long count, Collection<String> columns, Visitor visitor) throws IOException {
+    MessageType wanted = request(columns);
+    MessageColumnIO layout =
+        new ColumnIOFactory().getColumnIO(wanted, reader.getFileMetaData().getSchema());
+    for (long left = Math.min(count, rows()); left > 0; ) {
+      PageReadStore pages = requireNonNull(reader.readNextRowGroup());
+      RecordReader<Group> rows = layout.getRecordReader(pages, new GroupRecordConverter(wanted));
+      for (long row = 0; row < pages.getRowCount() && left > 0; row++, left--) {
+        visitor.accept(rows.read());
+      }
+    }
+  }
+
+  /**
+   * Readers of the next row group's values, which is much faster than going by rows. Null at the
+   * end. Columns that the file lacks, or that are nested, are left out.
+   */
+  @Nullable Map<String, ColumnReader> nextGroup(Collection<String> columns) throws IOException {
+    MessageType wanted = request(columns);
+    PageReadStore pages = reader.readNextRowGroup();
+    if (pages == null) {
+      return null;
+    }
+    groupRows = pages.getRowCount();
+    ColumnReadStore store =
+        new ColumnReadStoreImpl(
+            pages,
+            new GroupRecordConverter(wanted).getRootConverter(),
+            wanted,
+            reader.getFileMetaData().getCreatedBy());
+    return wanted.getColumns().stream()
+        .filter(column -> column.getPath().length == 1 && column.getMaxRepetitionLevel() == 0)
+        .collect(toMap(column -> column.getPath()[0], store::getColumnReader));
+  }
+
+  /** The rows of the group that {@link #nextGroup} last gave. */
+  long groupRows() {
+    return groupRows;
+  }
+
+  private MessageType request(Collection<String> columns) {
     MessageType stored = reader.getFileMetaData().getSchema();
     MessageType wanted =
         new MessageType(
@@ -60,14 +106,7 @@ final class ParquetColumns implements AutoCloseable {
                 .filter(field -> columns.contains(field.getName()))
                 .toList());
     reader.setRequestedSchema(wanted);
-    MessageColumnIO layout = new ColumnIOFactory().getColumnIO(wanted, stored);
-    for (long left = Math.min(count, rows()); left > 0; ) {
-      PageReadStore pages = requireNonNull(reader.readNextRowGroup());
-      RecordReader<Group> rows = layout.getRecordReader(pages, new GroupRecordConverter(wanted));
-      for (long row = 0; row < pages.getRowCount() && left > 0; row++, left--) {
-        visitor.accept(rows.read());
-      }
-    }
+    return wanted;
   }
 
   /** A stored text, or a number in digits. */

@@ -108,7 +108,7 @@ record Rival(Event event, Optional<Location> file) {
 
   /** A writer with a heartbeat expects others, and checks for their changes before it commits. */
   boolean checksForItself(TableFolder table) {
-    return file.isEmpty() && table.storage().exists(Heartbeat.file(table, event.time()));
+    return file.isEmpty() && Heartbeat.isKept(table, event.time());
   }
 
   /** Waits until the write has left its present state, or until a time. */

@@ -3,6 +3,7 @@ package dev.tarn.hudi;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.format.ColumnStats;
+import dev.tarn.format.SparkCalendar;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
@@ -104,6 +105,12 @@ final class StoredStats {
     if (nulls == rows) {
       // It counts every value as null in a column that has no statistics.
       return measuredByTarn ? new ColumnStats(null, null, nulls, 0L) : ColumnStats.UNKNOWN;
+    }
+    if (!measuredByTarn && SparkCalendar.isOld(stored.min(), type)) {
+      // These are the file's own numbers, which may be of another calendar than its rows are read
+      // in.
+      return new ColumnStats(
+          null, SparkCalendar.isOld(stored.max(), type) ? null : stored.max(), nulls, null);
     }
     if (stored.min() instanceof Value.Real min && stored.max() instanceof Value.Real max) {
       // It records a row group that holds a NaN as running from 0 to 0.

@@ -1,5 +1,7 @@
 package dev.tarn.hudi;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.core.Version;
@@ -10,6 +12,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -145,6 +148,9 @@ final class WriteLock implements AutoCloseable {
       throws IOException {
     String newest = Collections.max(List.of(timeline.newestTime(), indexed));
     Event done = action.completedAt(timeline.after(newest));
+    if (done.isWrite()) {
+      keepUndoable(done);
+    }
     lock.confirm();
     inDoubt = true;
     timeline.publish(done, body);
@@ -157,6 +163,26 @@ final class WriteLock implements AutoCloseable {
       // The commit stands, and the next writer clears up.
     }
     return new CommitOutcome.Landed(newestCommit.map(commit -> new Version(commit.time())));
+  }
+
+  /**
+   * Lets other engines roll back their pending writes, should those fail, once this one has passed
+   * them.
+   */
+  private void keepUndoable(Event done) throws IOException {
+    Set<String> passed =
+        timeline.pending().stream()
+            // Plans for compaction and clustering are run again, and never rolled back for good.
+            .filter(event -> event.isWrite() && event.action().equals(event.finalAction()))
+            .filter(event -> event.time().compareTo(done.time()) < 0)
+            .map(Event::time)
+            .collect(toSet());
+    if (!passed.isEmpty()) {
+      Heartbeat.keepStandIns(table, timeline.pending().stream().map(Event::time).collect(toSet()));
+      for (String instant : passed) {
+        Heartbeat.standIn(table, instant);
+      }
+    }
   }
 
   /**

@@ -162,15 +162,19 @@ record HudiItself(TestTable table, boolean keepsMetadata) {
         new HoodieJavaEngineContext(table.folder.libraryStorage()), config);
   }
 
-  @SuppressWarnings({"unchecked", "rawtypes"})
   void upsert(String name, long... ids) {
+    upsertAt(2, name, ids);
+  }
+
+  @SuppressWarnings({"unchecked", "rawtypes"})
+  void upsertAt(long time, String name, long... ids) {
     List records = new ArrayList<HoodieRecord>();
     for (long id : ids) {
       GenericRecord row = new GenericData.Record(((HudiSnapshot) table.store.current()).avro());
       row.put("id", id);
       row.put("name", name);
       if (row.hasField("ts")) {
-        row.put("ts", 2L);
+        row.put("ts", time);
       }
       records.add(new HoodieAvroIndexedRecord(new HoodieKey(Long.toString(id), ""), row));
     }

@@ -73,6 +73,30 @@ class MergeOnReadTest {
   }
 
   @Test
+  void baseRowsStayInPlaceAndLoseOnlyToRecordsThatAreAsNew() {
+    Path logged = folder.resolve("logged.parquet");
+    new HudiItself(table).upsertAt(0, "stale", 1);
+    Snapshot stale = table.store.current();
+
+    assertThat(stale.mergeApart(stale.files().get(0), logged).orElseThrow().stream())
+        .containsExactly(1, 2);
+    assertThat(TestTable.rows(logged))
+        .extracting(row -> row.get("id") + " " + row.get("name"))
+        .containsExactly("2 new");
+    assertThat(merged(stale)).containsExactly("1 old", "2 new");
+
+    new HudiItself(table).upsertAt(1, "tied", 1, 3);
+    Snapshot tied = table.store.current();
+
+    assertThat(tied.mergeApart(tied.files().get(0), logged).orElseThrow().stream())
+        .containsExactly(0, 1, 2);
+    assertThat(TestTable.rows(logged))
+        .extracting(row -> row.get("id") + " " + row.get("name"))
+        .containsExactlyInAnyOrderElementsOf(merged(tied))
+        .contains("1 tied");
+  }
+
+  @Test
   void aSliceOfLogFilesAloneIsFound() throws Exception {
     Files.delete(table.store.current().files().get(0).location().toPath());
     table.configure(Map.of(TableConfig.INDEXES, ""));

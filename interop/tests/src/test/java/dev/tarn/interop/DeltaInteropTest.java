@@ -204,17 +204,19 @@ class DeltaInteropTest extends InteropContract {
 
   @Test
   void veryOldDatesKeepTheirDay() {
-    table.withSparkSetting(
-        "spark.sql.parquet.datetimeRebaseModeInWrite",
-        "LEGACY",
-        () ->
-            table.spark("CREATE TABLE $t USING delta AS SELECT 1 AS id, DATE '1000-01-01' AS day"));
-    assertThatThrownBy(() -> table.optimize(new OptimizeOptions().rewriteAll()))
-        .isInstanceOf(TarnException.class)
-        .hasMessageContaining("legacy calendar");
-    table.overwrite("SELECT 2 AS id, DATE '0001-01-01' AS day");
+    table.create(new TableOptions(), "SELECT 2 AS id, DATE '0001-01-01' AS day");
     table.optimize(new OptimizeOptions().rewriteAll());
     assertThat(table.spark("SELECT string(day) FROM $t").values()).containsExactly("0001-01-01");
+  }
+
+  @Test
+  void sparksLegacyCalendarIsReadAndRewrittenRight() {
+    // INT96 is Spark's default for times, and has a setting of its own.
+    LegacyCalendar.write(
+        table, "America/Los_Angeles", "LEGACY", "LEGACY", "CREATE TABLE $t USING delta AS");
+    LegacyCalendar.write(table, "Europe/Amsterdam", "CORRECTED", "LEGACY", "INSERT INTO $t");
+    LegacyCalendar.write(table, "UTC", "LEGACY", "CORRECTED", "INSERT INTO $t");
+    LegacyCalendar.assertSameBeforeAndAfterOptimize(table);
   }
 
   /** Spark 3.5 cannot read the one table with widened types, nor write the off-spec one. */

@@ -194,8 +194,28 @@ class HudiInteropTest extends ForeignHudiTables {
 
       assertThatThrownBy(() -> table.spark(change)).hasMessageFindingMatch("FileID .* not exist");
     }
+    // Spark first rolls back its failed write, which Tarn's commits have passed.
     table.tarn();
+    table.sparkChanges("DELETE FROM $t WHERE id = 2");
     table.assertBothRead();
+  }
+
+  @Test
+  void sparksLegacyCalendarIsReadAndRewrittenRight() {
+    table.withSparkSetting(
+        "hoodie.spark.sql.insert.into.operation",
+        "bulk_insert",
+        () ->
+            LegacyCalendar.write(
+                table,
+                "Asia/Tokyo",
+                "LEGACY",
+                "LEGACY",
+                "CREATE TABLE $t USING hudi LOCATION '"
+                    + table.path()
+                    + "' TBLPROPERTIES (type = 'mor', primaryKey = 'id') AS"));
+    table.spark("DELETE FROM $t WHERE id = 3");
+    LegacyCalendar.assertSameBeforeAndAfterOptimize(table);
   }
 
   @Test
