@@ -3,25 +3,15 @@ package dev.tarn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tarn.core.ByteSize;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
 import dev.tarn.core.Location;
-import dev.tarn.core.Workers;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.storage.Storage;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
-import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntConsumer;
 import org.junit.jupiter.api.Test;
 
-/** Loads and optimizes through workers that get their tasks as bytes, and run each one twice. */
+/** Loads and optimizes through workers that get their tasks as bytes, and repeat some. */
 class WorkersContractTest extends Lake {
   private static final String ROWS =
       "SELECT i AS id, CAST(hash(i) % 1000 AS INT) AS a, 'k''' || hash(i, 1) % 50 AS b, i % 3 AS part,"
@@ -29,41 +19,8 @@ class WorkersContractTest extends Lake {
   private static final String PLAIN =
       "SELECT * RENAME (\"read_parquet('x'\" AS seen) FROM (" + ROWS + ")";
 
-  private final List<String> steps = new ArrayList<>();
-  private Runnable afterStep = () -> {};
-
-  private final Tarn spread =
-      tarn.withWorkers(
-          new Workers() {
-            @Override
-            public int slots() {
-              return 3;
-            }
-
-            @Override
-            public <R extends Serializable> List<R> run(
-                String name, List<? extends Task<R>> tasks, IntConsumer finished) {
-              Site site = new Site(folder.resolve("worker"), ByteSize.megabytes(256));
-              steps.add(name.split(" ")[0] + " " + tasks.size());
-              // The first attempt's result is lost.
-              copy(tasks.get(0)).run(site);
-              List<R> results = tasks.stream().<R>map(task -> copy(copy(task).run(site))).toList();
-              afterStep.run();
-              return results;
-            }
-          });
-
-  @SuppressWarnings("unchecked")
-  private static <T extends Serializable> T copy(T value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
-      out.writeObject(value);
-      out.flush();
-      return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
-    } catch (IOException | ClassNotFoundException e) {
-      throw new AssertionError(e);
-    }
-  }
+  private final RepeatingWorkers workers = new RepeatingWorkers();
+  private final Tarn spread = tarn.withWorkers(workers);
 
   private static OptimizeOptions zorder() {
     return new OptimizeOptions().columns("a", "b").targetFileSize(SMALL_FILES).rewriteAll();
@@ -102,7 +59,7 @@ class WorkersContractTest extends Lake {
 
     assertThat(spread.table(path()).optimize(zorder()).commits()).isEqualTo(1);
 
-    assertThat(steps).startsWith("Routing 3", "Writing 3");
+    assertThat(workers.steps).startsWith("Routing 3", "Writing 3");
     assertRows(PLAIN);
     assertThat(boxes(path()))
         .hasSizeGreaterThan(3)
@@ -129,7 +86,7 @@ class WorkersContractTest extends Lake {
         parquet("FROM (" + changed + ") WHERE id >= 10000"),
         new LoadOptions().mode(LoadOptions.Mode.UPSERT));
 
-    assertThat(steps).startsWith("Routing 3");
+    assertThat(workers.steps).startsWith("Routing 3");
     assertRows(changed);
     assertThat(leftovers()).isEmpty();
   }
@@ -139,7 +96,7 @@ class WorkersContractTest extends Lake {
     make(in(Format.DELTA), PLAIN);
     Location table = Location.parse(path());
     List<Storage.Entry> before = tarn.storage().entries(table);
-    afterStep =
+    workers.afterStep =
         () ->
             tarn.storage().entries(table).stream()
                 .filter(entry -> !entry.folder() && !before.contains(entry))
@@ -152,5 +109,18 @@ class WorkersContractTest extends Lake {
     assertThat(tarn.storage().list(table))
         .isEqualTo(before.stream().map(entry -> entry.location().name()).toList());
     assertThat(leftovers()).isEmpty();
+  }
+
+  @Test
+  void workersPublishNothingForAHudiWriteThatWasRolledBack() {
+    make(in(Format.HUDI), PLAIN);
+    Location table = Location.parse(path());
+    List<String> before = tarn.storage().list(table);
+    workers.beforeStep = () -> tarn.storage().deleteTree(table.resolve(".hoodie/.temp"));
+
+    assertThatThrownBy(() -> spread.table(path()).optimize(zorder()))
+        .hasMessageContaining("rolled it back");
+
+    assertThat(tarn.storage().list(table)).isEqualTo(before);
   }
 }

@@ -3,6 +3,7 @@ package dev.tarn.cli;
 import dev.tarn.LoadOptions;
 import dev.tarn.LoadResult;
 import dev.tarn.core.ByteSize;
+import dev.tarn.core.Input;
 import dev.tarn.schema.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,6 +56,7 @@ final class LoadCommand extends TableCommand {
   @Mixin TableFlags layout = new TableFlags();
   @Mixin ReadFlags reading = new ReadFlags();
   @Mixin EngineFlags engine = new EngineFlags();
+  @Mixin WorkerFlags workers = new WorkerFlags();
 
   @Override
   void execute() {
@@ -64,8 +66,8 @@ final class LoadCommand extends TableCommand {
     if (mergeSchema) {
       options.mergeSchema();
     }
-    LoadResult result =
-        engine.applyTo(tarn()).load(table, inputs.stream().map(this::input).toList(), options);
+    List<Input> rows = inputs.stream().map(this::input).toList();
+    LoadResult result = workers.run(tarn(), engine, tarn -> tarn.load(table, rows, options));
     report(json(result, new Json()), () -> say(summary(table, mode, result)));
   }
 

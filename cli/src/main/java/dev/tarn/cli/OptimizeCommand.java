@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+
 import dev.tarn.OptimizeOptions;
 import dev.tarn.OptimizeResult;
 import dev.tarn.core.ByteSize;
@@ -73,6 +74,7 @@ final class OptimizeCommand extends TableCommand {
   boolean dryRun;
 
   @Mixin EngineFlags engine = new EngineFlags();
+  @Mixin WorkerFlags workers = new WorkerFlags();
 
   @Override
   void execute() {
@@ -89,7 +91,8 @@ final class OptimizeCommand extends TableCommand {
     if (dryRun) {
       options.dryRun();
     }
-    OptimizeResult result = engine.applyTo(tarn()).table(table).optimize(options);
+    OptimizeResult result =
+        workers.run(tarn(), engine, tarn -> tarn.table(table).optimize(options));
     report(
         new Json()
             .with("strategy", Names.fold(result.strategy().name()))

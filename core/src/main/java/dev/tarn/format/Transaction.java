@@ -19,6 +19,15 @@ public interface Transaction extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * Something that is gone once the transaction has been rolled back by another writer, where a
+   * file that appeared after that could be taken for committed. It is there once a file has been
+   * named.
+   */
+  default Optional<Location> witness() {
+    return Optional.empty();
+  }
+
   /** Names a new file. The caller makes its folder, and may leave the name unused. */
   Location newFile(Partition partition);
 

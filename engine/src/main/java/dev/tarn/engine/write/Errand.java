@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A task as a worker gets it. It carries no credentials: a worker reaches stores with its own. */
 abstract class Errand<R extends Serializable> implements Workers.Task<R> {
@@ -36,21 +37,29 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
   static final Map<Location, Database> NEARBY = new ConcurrentHashMap<>();
 
   private final Parcel query;
-  private final Location permit;
-  private final ByteSize memory;
+  private final Terms terms;
 
-  /** Takes the memory that the plan counted on for one thread. */
-  Errand(Parcel query, Location permit, ByteSize memory) {
+  /**
+   * What all the tasks of a plan are told.
+   *
+   * @param permit see {@link Spill#permit}
+   * @param witness see {@link dev.tarn.format.Transaction#witness}
+   * @param memory what the plan counted on for one thread
+   */
+  record Terms(Location permit, @Nullable Location witness, ByteSize memory)
+      implements Serializable {}
+
+  Errand(Parcel query, Terms terms) {
     this.query = query;
-    this.permit = permit;
-    this.memory = memory;
+    this.terms = terms;
   }
 
   abstract R run(Database database, String rows);
 
   @Override
   public final R run(Workers.Site site) {
-    Database planner = NEARBY.get(permit);
+    Database planner = NEARBY.get(terms.permit());
+    ByteSize memory = terms.memory();
     long limit = planner == null ? Math.min(memory.bytes(), site.memory().bytes()) : memory.bytes();
     Resources resources =
         new Resources(
@@ -69,17 +78,21 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
 
   /** Stops a worker that has another disk under the same path, or that was given up for lost. */
   final void requirePermit(Storage storage) {
-    if (!storage.exists(permit)) {
+    if (!storage.exists(terms.permit())) {
       throw new TarnException(
           ErrorCode.STORAGE_FAILED,
           "a worker does not see what was just written to "
               + folder().parent().parent()
               + ". Nothing was committed. The table must be in a place that all workers reach under that name: S3, WebHDFS or a shared disk.");
+    } else if (terms.witness() != null && !storage.exists(terms.witness())) {
+      throw new TarnException(
+          ErrorCode.CONFLICT,
+          "another writer took this write for dead and rolled it back. Nothing was committed; try again.");
     }
   }
 
   final Location folder() {
-    return permit.parent();
+    return terms.permit().parent();
   }
 
   /** Runs a {@link Plan.Route}. Every attempt's files have names of their own. */
@@ -88,8 +101,8 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
 
     record Pieces(Map<Integer, List<Scan.File>> byRange) implements Serializable {}
 
-    Routing(Parcel query, Location permit, ByteSize memory) {
-      super(query, permit, memory);
+    Routing(Parcel query, Terms terms) {
+      super(query, terms);
     }
 
     @Override
@@ -138,8 +151,8 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
     private final Schema schema;
     private final FileShape shape;
 
-    Writing(Parcel query, Location permit, ByteSize memory, WriteTask task, Snapshot snapshot) {
-      super(query, permit, memory);
+    Writing(Parcel query, Terms terms, WriteTask task, Snapshot snapshot) {
+      super(query, terms);
       this.task = task.withQuery("");
       this.schema = snapshot.definition().schema();
       this.shape = snapshot.shape();

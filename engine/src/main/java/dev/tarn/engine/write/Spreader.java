@@ -14,6 +14,7 @@ import dev.tarn.storage.Storage;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs plans on workers: first all routes, then all write tasks. */
 final class Spreader {
@@ -21,15 +22,19 @@ final class Spreader {
   private final Workers workers;
   private final Location table;
   private final Snapshot snapshot;
-  private final ByteSize memory;
+  private final Optional<Location> witness;
 
-  Spreader(Database database, Workers workers, Location table, Snapshot snapshot) {
+  Spreader(
+      Database database,
+      Workers workers,
+      Location table,
+      Snapshot snapshot,
+      Optional<Location> witness) {
+    this.witness = witness;
     this.database = database;
     this.workers = workers;
     this.table = table;
     this.snapshot = snapshot;
-    this.memory =
-        new ByteSize(database.resources().memoryLimit().bytes() / database.resources().threads());
   }
 
   /** Returns the files in the order of their targets. */
@@ -45,14 +50,17 @@ final class Spreader {
     }
   }
 
+  private Errand.Terms terms(Spill spill) {
+    long memory = database.resources().memoryLimit().bytes() / database.resources().threads();
+    return new Errand.Terms(spill.permit(), witness.orElse(null), new ByteSize(memory));
+  }
+
   private void route(List<Plan.Route> routes, Spill spill) {
     List<Errand.Routing.Pieces> results =
         run(
             "Routing",
             routes.stream()
-                .map(
-                    route ->
-                        new Errand.Routing(Parcel.of(route.query(), spill), spill.permit(), memory))
+                .map(route -> new Errand.Routing(Parcel.of(route.query(), spill), terms(spill)))
                 .toList(),
             routes.stream().map(Plan.Route::rows).toList());
     for (int i = 0; i < routes.size(); i++) {
@@ -71,7 +79,7 @@ final class Spreader {
     for (WriteTask task : tasks) {
       Parcel query = Parcel.of(task.query(), spill);
       if (!query.isEmpty()) {
-        errands.add(new Errand.Writing(query, spill.permit(), memory, task, snapshot));
+        errands.add(new Errand.Writing(query, terms(spill), task, snapshot));
         rows.add(task.rows());
       }
     }

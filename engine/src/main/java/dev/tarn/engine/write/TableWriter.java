@@ -253,7 +253,9 @@ public final class TableWriter {
     }
     return database
         .workers()
-        .map(workers -> new Spreader(database, workers, table, snapshot).run(plan))
+        .map(
+            workers ->
+                new Spreader(database, workers, table, snapshot, transaction.witness()).run(plan))
         .orElseGet(() -> runner.run(plan.tasks()));
   }
 

@@ -59,7 +59,7 @@ final class Claim implements AutoCloseable {
     return heartbeat.filter(Heartbeat::hasLapsed).isPresent();
   }
 
-  private Location markers() {
+  Location markers() {
     return table.meta(".temp/" + instant);
   }
 

@@ -105,6 +105,11 @@ final class HudiTransaction implements Transaction {
   }
 
   @Override
+  public Optional<Location> witness() {
+    return Optional.of(claim.markers());
+  }
+
+  @Override
   public Location newFile(Partition partition) {
     String folder = inputFolders.get(partition);
     return name(

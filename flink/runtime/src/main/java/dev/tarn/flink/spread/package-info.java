@@ -1,0 +1,5 @@
+/** Loads and optimizes whose files are written by Flink's task managers. */
+@NullMarked
+package dev.tarn.flink.spread;
+
+import org.jspecify.annotations.NullMarked;
