@@ -31,6 +31,8 @@
     <module>architect</module>
     <module>server</module>
     <module>cli</module>
+    <module>bom</module>
+    <module>dist</module>
     <module>bench</module>
     <module>interop</module>
   </modules>
@@ -38,6 +40,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.install.skip>false</maven.install.skip>
     <checks.strict>true</checks.strict>
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
 
@@ -212,6 +215,45 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <!-- After package, so that building the command does not wait for them. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <configuration>
+          <skipSource>${maven.install.skip}</skipSource>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.3</version>
+        <configuration>
+          <skip>${maven.install.skip}</skip>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+          <failOnError>true</failOnError>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,6 +58,9 @@ public final class Main {
   @Option(names = "--version", versionHelp = true, description = "Shows Tarn's version.")
   boolean version;
 
+  @Option(names = "--completion", description = "Prints the completion script for bash and zsh.")
+  boolean completion;
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -84,6 +88,9 @@ public final class Main {
       CommandLine.ParseResult parsed = root.parseArgs(arguments);
       if (CommandLine.printHelpIfRequested(parsed)) {
         return 0;
+      } else if (parsed.hasMatchedOption("--completion")) {
+ terminal.out().println(AutoComplete.bash("tarn", root));
+ return 0;
       } else if (!parsed.hasSubcommand()) {
         root.usage(terminal.err());
         return 2;

@@ -70,6 +70,7 @@ public record AsOfJoin(String sql, Schema schema, List<DataFile> read) {
     String features = new TableScans(database, snapshot).read(files).sql();
 
     // Matching on keys and times alone keeps the sort small; the other columns are fetched after.
+    database.keepJoinSides();
     String matches = database.newName("matches");
     String sameKey =
         featureKeys.stream()

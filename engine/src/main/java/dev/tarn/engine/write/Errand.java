@@ -111,6 +111,7 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
       Path output =
           local ? folder().resolve(Storage.draftName()).toPath() : database.newScratchPath("");
       database.execute(TaskRunner.ONE_FLUSH);
+      database.keepJoinSides();
       database.execute(
           "COPY (%s) TO %s (%s, PARTITION_BY (%s))"
               .formatted(rows, Sql.text(output.toString()), Spill.OPTIONS, Plan.RANGE),

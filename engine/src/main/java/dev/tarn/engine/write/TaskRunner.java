@@ -58,6 +58,7 @@ final class TaskRunner {
   /** Returns the files in the order of their targets. A routed target with no rows gets no file. */
   List<DataFile> run(List<WriteTask> tasks) {
     database.execute(ONE_FLUSH);
+    database.keepJoinSides();
     Meter meter =
         new Meter(database.listener(), "Writing", tasks.stream().mapToLong(WriteTask::rows).sum());
     boolean solo = tasks.stream().anyMatch(task -> task.routed() && task.rows() > SOLO_ROWS);
