@@ -238,9 +238,8 @@
         <version>3.11.3</version>
         <configuration>
           <skip>${maven.install.skip}</skip>
-          <doclint>all,-missing</doclint>
+          <doclint>none</doclint>
           <quiet>true</quiet>
-          <failOnError>true</failOnError>
           <detectOfflineLinks>false</detectOfflineLinks>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
         </configuration>

@@ -10,7 +10,7 @@ public interface MetadataPointer {
 
   /**
    * Moves the pointer if it is still at {@code expected}, and says whether it did. Any exception
-   * but a {@link TarnException} that ends in a refusal leaves the outcome unknown.
+   * but a {@link dev.tarn.core.TarnException} that ends in a refusal leaves the outcome unknown.
    */
   boolean swap(Optional<Location> expected, Location next);
 }
