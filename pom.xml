@@ -235,7 +235,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.3</version>
+        <version>3.11.2</version>
         <configuration>
           <skip>${maven.install.skip}</skip>
           <doclint>none</doclint>

@@ -19,12 +19,15 @@ public final class Rides {
     Tarn tarn = Tarn.open();
     for (Format format : Format.values()) {
       String path = "target/lake/" + format.id();
-      TableOptions options = new TableOptions().format(format).targetFileSize(ByteSize.parse("8KB"));
+      TableOptions options =
+          new TableOptions().format(format).targetFileSize(ByteSize.parse("8KB"));
       tarn.load(path, List.of(Input.path("../rides.csv")), new LoadOptions().table(options));
 
       Table rides = tarn.table(path);
       rides.optimize(new OptimizeOptions().strategy(Strategy.ZORDER).columns("started_at", "fare"));
-      System.out.printf("%s: %.0f%% of the rows are read%n", format, 100 * rides.explain("fare > 30").readShare());
+      System.out.printf(
+          "%s: %.0f%% of the rows are read%n",
+          format, 100 * rides.explain("fare > 30").readShare());
     }
   }
 }

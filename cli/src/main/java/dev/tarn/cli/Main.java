@@ -89,8 +89,9 @@ public final class Main {
       if (CommandLine.printHelpIfRequested(parsed)) {
         return 0;
       } else if (parsed.hasMatchedOption("--completion")) {
- terminal.out().println(AutoComplete.bash("tarn", root));
- return 0;
+        terminal.out().print(AutoComplete.bash("tarn", root));
+        terminal.out().flush();
+        return 0;
       } else if (!parsed.hasSubcommand()) {
         root.usage(terminal.err());
         return 2;

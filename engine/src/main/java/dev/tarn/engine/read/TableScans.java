@@ -20,7 +20,7 @@ import java.util.function.BiFunction;
 
 /** Reads the live rows of a snapshot's files as the table's columns. */
 public final class TableScans {
-  /** In a table with {@link Lineage}, the column that gives a row's id. */
+  /** In a table with row lineage, the column that gives a row's id. */
   public static final String ROW_ID = "__tarn_row_id";
 
   /** In such a table, the column that gives the version that last changed a row. */
