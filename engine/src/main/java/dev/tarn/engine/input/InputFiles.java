@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -43,6 +44,7 @@ final class InputFiles {
 
   private final Database database;
   private final ReadOptions options;
+  private final BiPredicate<String, Long> wanted;
   private final List<InputFile> found = new ArrayList<>();
   private final List<Chosen> chosen = new ArrayList<>();
   private final Set<String> taken = new HashSet<>();
@@ -53,6 +55,11 @@ final class InputFiles {
   private record Chosen(Path path, Map<String, Node> folders) {}
 
   InputFiles(Database database, ReadOptions options) {
+    this(database, options, (name, bytes) -> true);
+  }
+
+  InputFiles(Database database, ReadOptions options, BiPredicate<String, Long> wanted) {
+    this.wanted = wanted;
     this.database = database;
     this.options = options;
   }
@@ -92,11 +99,14 @@ final class InputFiles {
       Path path = text.startsWith("file:/") ? location.toPath() : Path.of(text);
       choose(text, path.isAbsolute() ? path.getRoot() : Path.of(""), path);
       dropRepeated(true);
+      chosen.removeIf(
+          file -> !wanted.test(names.apply(file.path()), file.path().toFile().length()));
     } else {
       Mirror mirror = new Mirror(database, location);
       names = mirror::nameOf;
       choose(text, mirror.folder(), Path.of(location.key()));
       dropRepeated(false);
+      chosen.removeIf(file -> !wanted.test(names.apply(file.path()), mirror.bytesOf(file.path())));
       mirror.fetch(chosen.stream().map(Chosen::path).toList());
     }
     chosen.forEach(

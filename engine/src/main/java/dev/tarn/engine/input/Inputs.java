@@ -7,7 +7,10 @@ import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.schema.Schema;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** Turns users' files into scans that are known to fit a table. */
@@ -20,7 +23,29 @@ public final class Inputs {
    */
   public static StagedInput stage(
       Database database, List<Input> inputs, ReadOptions options, Target target) {
-    List<InputFile> files = new InputFiles(database, options).resolve(inputs);
+    return stage(database, inputs, options, target, (name, bytes) -> true);
+  }
+
+  /** The length of each file that a path or pattern stands for, by its name. None is opened. */
+  public static Map<String, Long> list(Database database, String pathOrGlob) {
+    Map<String, Long> files = new LinkedHashMap<>();
+    BiPredicate<String, Long> noting =
+        (name, bytes) -> {
+          files.put(name, bytes);
+          return false;
+        };
+    new InputFiles(database, ReadOptions.DEFAULTS, noting).resolve(List.of(Input.path(pathOrGlob)));
+    return files;
+  }
+
+  /** Stages some of the files, which are chosen by their name and length. */
+  public static StagedInput stage(
+      Database database,
+      List<Input> inputs,
+      ReadOptions options,
+      Target target,
+      BiPredicate<String, Long> wanted) {
+    List<InputFile> files = new InputFiles(database, options, wanted).resolve(inputs);
     return PlainText.stage(new Reading(database, options, target), files)
         .orElseGet(() -> stage(new Reading(database, options, target), files))
         .withDefaults(target);

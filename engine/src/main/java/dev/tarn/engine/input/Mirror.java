@@ -95,9 +95,12 @@ final class Mirror {
     return root.resolve(folder.relativize(path).toString()).path();
   }
 
+  long bytesOf(Path path) {
+    return requireNonNull(files.get(path)).bytes();
+  }
+
   void fetch(Collection<Path> chosen) {
-    database.reserveForInput(
-        chosen.stream().mapToLong(path -> requireNonNull(files.get(path)).bytes()).sum());
+    database.reserveForInput(chosen.stream().mapToLong(this::bytesOf).sum());
     database.listener().progress("reading " + nameOf(top), 0);
     try (Transfers transfers = new Transfers()) {
       for (Path path : Set.copyOf(chosen)) {
