@@ -52,9 +52,22 @@ final class RowWrite {
   private final RowKey key;
   private final Operation operation;
   private final FileSizes sizes;
+  private final Terms terms;
 
   RowWrite(
       Tarn tarn, Database database, Handle table, Snapshot base, LoadOptions options, RowKey key) {
+    this(tarn, database, table, base, options, key, Terms.of(options));
+  }
+
+  RowWrite(
+      Tarn tarn,
+      Database database,
+      Handle table,
+      Snapshot base,
+      LoadOptions options,
+      RowKey key,
+      Terms terms) {
+    this.terms = terms;
     this.tarn = tarn;
     this.database = database;
     this.table = table;
@@ -71,6 +84,20 @@ final class RowWrite {
     if (operation == Operation.DELETE) {
       return;
     }
+    checkSeparators(database, rows, key, format);
+    if (operation == Operation.UPSERT) {
+      key.requireOrdered(database, rows);
+    } else if (format.hasUniqueKeys() && !key.columns().isEmpty()) {
+      key.of(database, rows)
+          .repeated()
+          .ifPresent(
+              repeated -> {
+                throw notUnique("the input has duplicate rows for the key " + repeated);
+              });
+    }
+  }
+
+  static void checkSeparators(Database database, Source rows, RowKey key, TableFormat format) {
     for (String separator : format.keySeparators(key.columns())) {
       key.columns().stream()
           .filter(column -> rows.schema().field(column).type() == DataType.Primitive.STRING)
@@ -85,16 +112,6 @@ final class RowWrite {
                         + "' contains '"
                         + separator
                         + "', which this format puts between a key's values, so two keys could become one. Change the value, or use another key.");
-              });
-    }
-    if (operation == Operation.UPSERT) {
-      key.requireOrdered(database, rows);
-    } else if (format.hasUniqueKeys() && !key.columns().isEmpty()) {
-      key.of(database, rows)
-          .repeated()
-          .ifPresent(
-              repeated -> {
-                throw notUnique("the input has duplicate rows for the key " + repeated);
               });
     }
   }
@@ -130,9 +147,12 @@ final class RowWrite {
   }
 
   LoadResult run(Source rows) {
-    RowChanger changer = plan(rows);
+    return run(rows, plan(rows));
+  }
+
+  LoadResult run(Source rows, RowChanger changer) {
     if (changer.changesNothing()
-        && options.batchId.isEmpty()
+        && !terms.leaveReceipt()
         && (operation != Operation.OVERWRITE || base.files().isEmpty())) {
       return new LoadResult(
           Status.UNCHANGED, 0, 0, 0, 0, changer.counts().stale(), 0, 0, 0, base.version());
@@ -184,11 +204,10 @@ final class RowWrite {
 
   private Change revalidate(RowChanger.Outcome written, Optional<KeySet> keys, Snapshot newest) {
     Ordering ordering = base.definition().layout().ordering();
-    if (options.batchId.filter(newest::hasBatch).isPresent()) {
-      throw new Commits.Outdated();
-    } else if (operation == Operation.OVERWRITE) {
+    terms.requireOpen(base, newest);
+    if (operation == Operation.OVERWRITE) {
       // It takes effect as if it began now, so it also replaces what was appended meanwhile.
-      return new Change(written.added(), newest.files(), ordering, options.batchId);
+      return terms.change(written.added(), terms.replaced(newest, written.added()), ordering);
     }
     Commits.requireLive(newest, written.removed());
     if ((keys.isPresent() || base.buckets().isPresent())
@@ -209,11 +228,11 @@ final class RowWrite {
         throw new Commits.Outdated();
       }
     }
-    return new Change(written.added(), written.removed(), ordering, options.batchId);
+    return terms.change(written.added(), written.removed(), ordering);
   }
 
   /** Before the transaction begins, which in some formats is what makes a new table. */
-  private void checkPartitionTexts(Source rows) {
+  void checkPartitionTexts(Source rows) {
     for (PartitionField field :
         operation == Operation.DELETE ? List.<PartitionField>of() : base.partitionFields()) {
       if (TableScans.isEmptyNull(base, base.definition().schema().field(field.column()))) {

@@ -104,12 +104,17 @@ final class Vacuum {
   private VacuumResult dead(Expiry expiry, Instant cutoff) {
     Set<Location> expired = Set.copyOf(expiry.expiredFiles());
     Map<Location, Boolean> nested = new HashMap<>();
+    List<Storage.Entry> files = storage.walk(table.location());
+    // After the walk, so that the part of every file that it found is seen too.
+    Parts.Holds holds = new Parts(storage, table.location()).holds(cutoff);
     List<Storage.Entry> dead =
-        storage.walk(table.location()).stream()
+        files.stream()
             .filter(
                 file ->
                     expired.contains(file.location())
+                        || holds.isGivenUp(file)
                         || (isOldOrphan(file, cutoff)
+                            && !holds.keep(file)
                             && !expiry.needs(file.location())
                             && !isInAnotherTable(file.location(), nested)))
             .toList();

@@ -11,11 +11,21 @@ import java.util.Optional;
  *     Transaction#successorOf}, with exact null and NaN counts
  * @param removed live in the snapshot that is committed on, those with a successor included
  * @param ordering how the added files are ordered
+ * @param position stored with the files, both or neither
  */
 public record Change(
-    List<DataFile> added, List<DataFile> removed, Ordering ordering, Optional<String> batchId) {
+    List<DataFile> added,
+    List<DataFile> removed,
+    Ordering ordering,
+    Optional<String> batchId,
+    Optional<StreamPosition> position) {
   public Change {
     added = List.copyOf(added);
     removed = List.copyOf(removed);
+  }
+
+  public Change(
+      List<DataFile> added, List<DataFile> removed, Ordering ordering, Optional<String> batchId) {
+    this(added, removed, ordering, batchId, Optional.empty());
   }
 }

@@ -4,7 +4,7 @@ package dev.tarn.format;
 public enum Operation {
   /** Adds rows. In a table with a bucket index it also rewrites the buckets that get them. */
   APPEND,
-  /** Replaces every row. */
+  /** Replaces every row, or every row of some partitions. */
   OVERWRITE,
   /** Replaces and adds rows by key. */
   UPSERT,

@@ -69,6 +69,11 @@ public interface Snapshot {
   /** Whether a commit up to this version carried the batch id. */
   boolean hasBatch(String batchId);
 
+  /** The last {@link StreamPosition} that a commit carried. Only for the newest snapshot. */
+  default long positionOf(String stream) {
+    return StreamPosition.NONE;
+  }
+
   /** Present when rows have ids that a rewrite must keep. */
   default Optional<Lineage> lineage() {
     return Optional.empty();

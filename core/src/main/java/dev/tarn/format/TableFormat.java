@@ -65,6 +65,14 @@ public interface TableFormat {
     return List.of();
   }
 
+  /**
+   * Whether a file's name and meta columns belong to one transaction, so that a file written ahead
+   * of it has to be copied in. Otherwise beginning a transaction leaves no trace.
+   */
+  default boolean stampsFiles() {
+    return false;
+  }
+
   /** Whether an earlier version comes back only by writing its rows again. */
   default boolean restoresByCopy() {
     return false;

@@ -5,12 +5,15 @@ import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.FileFormat;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Scan;
+import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.Schema;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns users' files into scans that are known to fit a table. */
@@ -49,6 +52,17 @@ public final class Inputs {
     return PlainText.stage(new Reading(database, options, target), files)
         .orElseGet(() -> stage(new Reading(database, options, target), files))
         .withDefaults(target);
+  }
+
+  /** A Parquet file without rows, by which columns can be checked before there is any input. */
+  public static Path empty(Database database, Schema columns) {
+    Path file = database.newScratchPath(".parquet");
+    String nulls =
+        columns.fields().stream()
+            .map(field -> Sql.cast("NULL", field.type()) + " AS " + Sql.name(field.name()))
+            .collect(Collectors.joining(", "));
+    database.execute("COPY (SELECT " + nulls + " LIMIT 0) TO " + Sql.text(file.toString()));
+    return file;
   }
 
   /** Reads input in whatever way it is written, and finds the place of any fault. */

@@ -27,17 +27,20 @@ final class ChangeRows {
     if (plan.inserts().isEmpty()) {
       parts.add(select(columns, Kind.DELETE, before(stored, plan.edits())));
     } else {
+      String changed = "(FROM %s WHERE %s IS NOT NULL)".formatted(plan.edits(), Source.ROW);
+      String dropped = "(FROM %s WHERE %s IS NULL)".formatted(plan.edits(), Source.ROW);
       String ranked =
           "(FROM %s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s DESC, %s) "
-              .formatted(plan.edits(), Source.ROW, Edits.REPLACES, Edits.AT);
+              .formatted(changed, Source.ROW, Edits.REPLACES, Edits.AT);
       parts.add(select(columns, Kind.UPDATE_PREIMAGE, before(stored, ranked + "= 1)")));
       parts.add(select(columns, Kind.UPDATE_POSTIMAGE, ranked + "= 1)"));
       if (plan.deleted() > 0) {
         parts.add(select(columns, Kind.DELETE, before(stored, ranked + "> 1)")));
+        parts.add(select(columns, Kind.DELETE, before(stored, dropped)));
       }
       String added =
           "(%s) WHERE %s NOT IN (SELECT %s FROM %s)"
-              .formatted(plan.inserts(), Source.ROW, Source.ROW, plan.edits());
+              .formatted(plan.inserts(), Source.ROW, Source.ROW, changed);
       parts.add(select(columns, Kind.INSERT, added));
     }
     return Source.stage(database, String.join(" UNION ALL ", parts), feed);

@@ -32,10 +32,14 @@ final class Edits {
   private final List<String> key;
   private final Optional<String> eventTime;
 
+  /** A query for keys whose stored rows go, before the changes apply. */
+  private Optional<String> gone = Optional.empty();
+
   /**
    * What to do.
    *
-   * @param edits a table with {@link Source#FILE}, {@link #AT}, {@link #REPLACES} and the new row
+   * @param edits a table with {@link Source#FILE}, {@link #AT}, {@link #REPLACES} and the new row,
+   *     which is all null where an upsert only deletes
    * @param inserts a query for the rows that need a new place
    */
   record Plan(
@@ -53,9 +57,17 @@ final class Edits {
     database.execute("CREATE TABLE " + changes + " AS " + rows);
   }
 
+  /** Has an upsert first drop the stored rows with these keys. */
+  void alsoDelete(Source keys) {
+    gone = Optional.of("SELECT " + Sql.names(key) + " FROM (" + keys.sql() + ")");
+  }
+
   KeySet keys() {
+    String rows = "SELECT " + Sql.names(key) + " FROM " + changes;
     return new KeySet(
-        database, "FROM " + changes, key.stream().map(table.schema()::field).toList());
+        database,
+        rows + gone.map(keys -> " UNION ALL " + keys).orElse(""),
+        key.stream().map(table.schema()::field).toList());
   }
 
   /** Keeps the newest row of each key; {@link RowKey#requireOrdered} has ruled out ties. */
@@ -102,7 +114,7 @@ final class Edits {
                 newer,
                 same,
                 placed,
-                stored.sql(),
+                gone.map(keys -> join(stored, "ANTI", keys)).orElse(stored.sql()),
                 placed,
                 changes,
                 Sql.names(key)));
@@ -110,6 +122,12 @@ final class Edits {
     database.execute(
         "CREATE TABLE %s AS SELECT h.file AS %s, h.place AS %s, h.replaces AS %s, c.* FROM %s h JOIN %s c ON h.change = c.%s WHERE NOT h.stale ORDER BY h.place"
             .formatted(edits, Source.FILE, AT, REPLACES, hits, changes, Source.ROW));
+    gone.ifPresent(
+        keys ->
+            database.execute(
+                "INSERT INTO %s BY NAME SELECT %s, %s AS %s, false AS %s FROM (%s)"
+                    .formatted(
+                        edits, Source.FILE, Source.ROW, AT, REPLACES, join(stored, "SEMI", keys))));
     String inserts =
         "FROM %s WHERE %s NOT IN (SELECT change FROM %s WHERE stale OR replaces)"
             .formatted(changes, Source.ROW, hits);
@@ -124,6 +142,10 @@ final class Edits {
         updated,
         database.count("SELECT count(*) FROM " + edits) - updated,
         stale);
+  }
+
+  private String join(Source stored, String kind, String keys) {
+    return "FROM (%s) %s JOIN (%s) USING (%s)".formatted(stored.sql(), kind, keys, Sql.names(key));
   }
 
   Plan deleteFrom(Source stored) {

@@ -14,11 +14,13 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
 /** The footer of a Parquet file that DuckDB wrote, to which row groups can be added undecoded. */
@@ -62,6 +64,18 @@ final class Footer {
 
   List<SchemaElement> schema() {
     return metadata.getSchema();
+  }
+
+  /** Puts columns in front of the schema's; the caller does the same in each row group. */
+  void prependColumns(List<SchemaElement> columns) {
+    SchemaElement root = schema().get(0);
+    root.setNum_children(root.getNum_children() + columns.size());
+    schema().addAll(1, columns);
+    if (metadata.isSetColumn_orders()) {
+      columns.forEach(
+          column ->
+              metadata.getColumn_orders().add(0, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+    }
   }
 
   /** The bytes before the footer. */

@@ -82,6 +82,17 @@ public final class RowChanger {
     return changer;
   }
 
+  /** Plans the deletes and upserts that a changelog comes to. */
+  public static RowChanger apply(Database database, Snapshot snapshot, RowKey key, Changelog log) {
+    Edits edits = new Edits(database, snapshot, key, StoredRows.completed(snapshot, log.upserts()));
+    if (log.deletes().rows() > 0) {
+      edits.alsoDelete(log.deletes());
+    }
+    RowChanger changer = locate(database, snapshot, edits);
+    changer.plan = edits.upsertInto(changer.stored, changer.candidates);
+    return changer;
+  }
+
   /** Plans to remove the rows that have the input's keys. */
   public static RowChanger delete(Database database, Snapshot snapshot, RowKey key, Source keys) {
     Edits edits = new Edits(database, snapshot, key, keys.sql());

@@ -69,6 +69,12 @@ public final class TableWriter {
     this.runner = new TaskRunner(database, snapshot);
   }
 
+  /** Copies in files of new rows that were written without this transaction's meta columns. */
+  public List<DataFile> stamp(List<DataFile> staged) {
+    return new Stamper(database, table, transaction.metaColumns())
+        .copy(staged, partition -> track(transaction.newFile(partition)));
+  }
+
   /** Writes rows that are new to the table. */
   public List<DataFile> writeNew(Job job) {
     return write(List.of(job), StoredRows.Origin.NEW, transaction::newFile);

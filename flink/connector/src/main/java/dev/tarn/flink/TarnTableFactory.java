@@ -1,13 +1,15 @@
 package dev.tarn.flink;
 
+import dev.tarn.flink.sink.TarnTableSink;
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.table.factories.DynamicTableFactory;
+import org.apache.flink.table.connector.sink.DynamicTableSink;
+import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /** What Flink finds under {@code 'connector' = 'tarn'}. */
-public final class TarnTableFactory implements DynamicTableFactory {
+public final class TarnTableFactory implements DynamicTableSinkFactory {
   @Override
   public String factoryIdentifier() {
     return ConnectorOptions.IDENTIFIER;
@@ -21,6 +23,11 @@ public final class TarnTableFactory implements DynamicTableFactory {
   @Override
   public Set<ConfigOption<?>> optionalOptions() {
     return ConnectorOptions.ALL;
+  }
+
+  @Override
+  public DynamicTableSink createDynamicTableSink(Context context) {
+    return TarnTableSink.of(context, validated(context));
   }
 
   /** Refuses unknown options and values of the wrong kind. */

@@ -12,6 +12,7 @@ import dev.tarn.format.Limitation;
 import dev.tarn.format.Lineage;
 import dev.tarn.format.Listing;
 import dev.tarn.format.Snapshot;
+import dev.tarn.format.StreamPosition;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Value;
@@ -25,7 +26,7 @@ import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of a Delta table, or a table before its first commit. */
 final class DeltaSnapshot implements Snapshot {
+  private static final String STREAM_PREFIX = "tarn-stream:";
+
   /** Each batch is an application of its own, since Delta keeps one transaction for each. */
   private static final String BATCH_PREFIX = "tarn-batch:";
 
@@ -43,7 +46,7 @@ final class DeltaSnapshot implements Snapshot {
   private final Optional<LogSegment> segment;
   private final TableState state;
   private final TableDefinition definition;
-  private final Set<String> applications;
+  private final Map<String, Long> applications;
   private final long highestRowId;
   private @Nullable List<LiveFile> liveFiles;
   private @Nullable JulianDates julianDates;
@@ -53,7 +56,7 @@ final class DeltaSnapshot implements Snapshot {
       DeltaLog log,
       Optional<LogSegment> segment,
       TableState state,
-      Set<String> applications,
+      Map<String, Long> applications,
       long highestRowId) {
     this.log = log;
     this.segment = segment;
@@ -65,7 +68,7 @@ final class DeltaSnapshot implements Snapshot {
 
   static DeltaSnapshot unborn(DeltaLog log, TableDefinition definition) {
     return new DeltaSnapshot(
-        log, Optional.empty(), Evolution.create(definition), Set.of(), RowTracking.NO_ID);
+        log, Optional.empty(), Evolution.create(definition), Map.of(), RowTracking.NO_ID);
   }
 
   /** Reads a version, or the newest one. */
@@ -74,14 +77,19 @@ final class DeltaSnapshot implements Snapshot {
     Protocol protocol = null;
     Metadata metadata = null;
     List<List<String>> clustering = List.of();
-    Set<String> applications = new HashSet<>();
+    Map<String, Long> applications = new HashMap<>();
     long highestRowId = RowTracking.NO_ID;
     for (Action action :
         log.replay(segment, List.of(Kind.PROTOCOL, Kind.METADATA, Kind.DOMAIN, Kind.TXN))) {
       switch (action.kind()) {
         case PROTOCOL -> protocol = Protocol.fromRow(action.row());
         case METADATA -> metadata = action.lacks("schemaString") ? null : action.metadata();
-        case TXN -> applications.add(action.text("appId"));
+        case TXN ->
+            applications.put(
+                action.text("appId"),
+                action.lacks("version")
+                    ? 0
+                    : action.row().getLong(action.row().getSchema().indexOf("version")));
         default -> {
           DomainMetadata domain = DomainMetadata.fromRow(action.row());
           if (domain.getDomain().equals(TableState.CLUSTERING_DOMAIN) && !domain.isRemoved()) {
@@ -105,10 +113,17 @@ final class DeltaSnapshot implements Snapshot {
 
   /** The action after which {@link #hasBatch} is true. */
   static Action batchAction(String batchId) {
+    return application(BATCH_PREFIX + batchId, 0);
+  }
+
+  /** The action that {@link #positionOf} reads. */
+  static Action positionAction(StreamPosition at) {
+    return application(STREAM_PREFIX + at.stream(), at.position());
+  }
+
+  private static Action application(String id, long version) {
     return new Action(
-        Kind.TXN,
-        new SetTransaction(BATCH_PREFIX + batchId, 0L, Optional.of(System.currentTimeMillis()))
-            .toRow());
+        Kind.TXN, new SetTransaction(id, version, Optional.of(System.currentTimeMillis())).toRow());
   }
 
   DeltaLog log() {
@@ -319,6 +334,11 @@ final class DeltaSnapshot implements Snapshot {
 
   @Override
   public boolean hasBatch(String batchId) {
-    return applications.contains(BATCH_PREFIX + batchId);
+    return applications.containsKey(BATCH_PREFIX + batchId);
+  }
+
+  @Override
+  public long positionOf(String stream) {
+    return applications.getOrDefault(STREAM_PREFIX + stream, StreamPosition.NONE);
   }
 }

@@ -107,6 +107,7 @@ final class DeltaTransaction implements Transaction {
     boolean dataChange = operation != Operation.OPTIMIZE;
     List<Action> actions = new ArrayList<>();
     change.batchId().map(DeltaSnapshot::batchAction).ifPresent(actions::add);
+    change.position().map(DeltaSnapshot::positionAction).ifPresent(actions::add);
     List<LiveFile> removed = base.live(change.removed());
     removed.forEach(file -> actions.add(file.removal(dataChange)));
     Map<Partition, Map<String, @Nullable String>> spellings =

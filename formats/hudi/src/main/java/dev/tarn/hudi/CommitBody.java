@@ -40,6 +40,9 @@ record CommitBody(
 
   static final String BATCH_ID = "tarn.batch-id";
 
+  /** Followed by a stream's name; the value is its position. */
+  static final String STREAM = "tarn.stream.";
+
   /**
    * One written file.
    *

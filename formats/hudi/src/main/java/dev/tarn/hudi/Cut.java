@@ -2,7 +2,9 @@ package dev.tarn.hudi;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.tarn.format.StreamPosition;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -59,6 +61,21 @@ final class Cut {
   /** The commits on the timeline, in the order of completion. */
   List<Event> commits() {
     return commits;
+  }
+
+  /** Looks from the newest commit back, and parses only a body that names the stream. */
+  long positionOf(String stream) throws IOException {
+    String key = CommitBody.STREAM + stream;
+    for (int i = commits.size() - 1; i >= 0; i--) {
+      byte[] body = timeline.body(commits.get(i));
+      if (new String(body, StandardCharsets.ISO_8859_1).contains(key)) {
+        String position = CommitBody.parse(body).extra().get(key);
+        if (position != null) {
+          return Long.parseLong(position);
+        }
+      }
+    }
+    return StreamPosition.NONE;
   }
 
   Optional<Event> last() {

@@ -75,4 +75,9 @@ public final class HudiFormat implements TableFormat {
   public List<String> check(TableDefinition definition, Optional<TableDefinition> before) {
     return DefinitionRules.faults(definition, before);
   }
+
+  @Override
+  public boolean stampsFiles() {
+    return true;
+  }
 }

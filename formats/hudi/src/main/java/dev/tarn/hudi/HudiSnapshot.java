@@ -11,6 +11,7 @@ import dev.tarn.format.Limitation;
 import dev.tarn.format.Listing;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
+import dev.tarn.format.StreamPosition;
 import dev.tarn.layout.PartitionField;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Schema;
@@ -216,6 +217,17 @@ final class HudiSnapshot implements Snapshot {
   @Override
   public boolean mayUseSparkCalendar(DataFile file) {
     return !FileName.of(file.location()).isTarns();
+  }
+
+  @Override
+  public long positionOf(String stream) {
+    return table.reading(
+        () -> {
+          long active = cut.positionOf(stream);
+          return active != StreamPosition.NONE
+              ? active
+              : new Cut(cut.timeline().withArchive(), cut.last()).positionOf(stream);
+        });
   }
 
   @Override

@@ -53,7 +53,7 @@ final class Landing {
     this.base = base;
     this.operation = operation;
     this.change = change;
-    this.removed = operation == Operation.OVERWRITE ? base.files() : change.removed();
+    this.removed = change.removed();
   }
 
   Optional<Rival> rival(Predicate<Event> warned) throws IOException {
@@ -97,6 +97,9 @@ final class Landing {
     extra.put(CommitBody.SCHEMA, base.avro().toString());
     SchemaHistory.withIds(base).ifPresent(schema -> extra.put(CommitBody.SCHEMA_WITH_IDS, schema));
     change.batchId().ifPresent(id -> extra.put(CommitBody.BATCH_ID, id));
+    change
+        .position()
+        .ifPresent(at -> extra.put(CommitBody.STREAM + at.stream(), Long.toString(at.position())));
     byte[] body = body(written, extra, ended.values());
     Map<String, List<HoodieMetadataRecord>> entries =
         IndexEntries.of(base, operation, change, added, claim.instant());
@@ -169,7 +172,8 @@ final class Landing {
     String name =
         switch (operation) {
           case APPEND -> "BULK_INSERT";
-          case OVERWRITE -> "INSERT_OVERWRITE_TABLE";
+          case OVERWRITE ->
+              removed.size() < base.files().size() ? "INSERT_OVERWRITE" : "INSERT_OVERWRITE_TABLE";
           case UPSERT -> "UPSERT";
           case DELETE -> "DELETE";
           case OPTIMIZE -> "CLUSTER";

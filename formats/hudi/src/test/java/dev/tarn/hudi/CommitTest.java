@@ -204,7 +204,10 @@ class CommitTest {
     table.append(TestTable.partition("b"), 2);
     Partition place = TestTable.partition("a");
     table.land(
-        overwrite, change(List.of(table.write(overwrite.newFile(place), place, 3)), List.of()));
+        overwrite,
+        change(
+            List.of(table.write(overwrite.newFile(place), place, 3)),
+            table.store.current().files()));
 
     assertThat(table.ids()).containsExactly(3L);
     assertThat(new HudiItself(table).ids()).containsExactly(3L);

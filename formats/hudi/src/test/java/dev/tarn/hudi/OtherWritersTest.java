@@ -183,7 +183,9 @@ class OtherWritersTest {
     Transaction slow = table.begin(Operation.APPEND);
     Transaction quick = table.begin(Operation.OVERWRITE);
     table.land(
-        quick, TestTable.change(List.of(table.write(quick.newFile(place), place, 1)), List.of()));
+        quick,
+        TestTable.change(
+            List.of(table.write(quick.newFile(place), place, 1)), table.store.current().files()));
     table.land(
         slow, TestTable.change(List.of(table.write(slow.newFile(place), place, 9)), List.of()));
 
@@ -213,7 +215,7 @@ class OtherWritersTest {
     table.append(LongStream.range(0, count).toArray());
     Transaction overwrite = table.begin(Operation.OVERWRITE);
     DataFile file = table.write(overwrite.newFile(Partition.NONE), Partition.NONE, 0, count);
-    table.land(overwrite, TestTable.change(List.of(file), List.of()));
+    table.land(overwrite, TestTable.change(List.of(file), table.store.current().files()));
 
     String group = FileName.of(file.location()).group();
     assertThat(new HudiItself(table).recordIndex(List.of("0", "1", Long.toString(count))))

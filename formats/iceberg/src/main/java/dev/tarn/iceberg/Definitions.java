@@ -32,6 +32,7 @@ final class Definitions {
   static TableDefinition read(TableMetadata metadata, org.apache.iceberg.Schema schema) {
     Map<String, String> properties = new HashMap<>(metadata.properties());
     properties.remove(BatchIds.CARRIED);
+    properties.remove(StreamPositions.PROPERTY);
     List<PartitionField> fields = Partitions.fields(metadata.spec(), schema);
     Layout layout =
         !properties.containsKey(TarnProperties.PARTITIONED_BY)

@@ -52,7 +52,9 @@ final class Evolution {
       }
       Map<String, String> properties = Definitions.properties(Optional.of(before), next);
       // Iceberg has just added the new columns to the name mapping.
-      for (String kept : List.of(BatchIds.CARRIED, TableProperties.DEFAULT_NAME_MAPPING)) {
+      for (String kept :
+          List.of(
+              BatchIds.CARRIED, StreamPositions.PROPERTY, TableProperties.DEFAULT_NAME_MAPPING)) {
         properties.compute(kept, (key, unused) -> draft.current().properties().get(key));
       }
       MetricsConfig.validate(Definitions.given(Optional.of(before), next), wanted);

@@ -261,6 +261,11 @@ final class IcebergSnapshot implements Snapshot {
   }
 
   @Override
+  public long positionOf(String stream) {
+    return StreamPositions.of(metadata, stream);
+  }
+
+  @Override
   public boolean hasBatch(String batchId) {
     long until = newest || snapshot == null ? Long.MAX_VALUE : snapshot.timestampMillis();
     return BatchIds.contains(metadata, batchId, until);

@@ -77,6 +77,7 @@ final class IcebergTransaction implements Transaction {
           update.scanManifestsWith(new SameThread());
           update.writeManifestsWith(new SameThread(), 1);
           update.commit();
+          change.position().ifPresent(at -> draft.update(table -> StreamPositions.with(table, at)));
         });
   }
 
