@@ -72,6 +72,10 @@ public final class Table {
     return metadata().latestCommit();
   }
 
+  Handle handle() {
+    return handle;
+  }
+
   private TableMetadata metadata() {
     return TableMetadata.read(location(), format(), handle.store());
   }

@@ -3,6 +3,7 @@ package dev.tarn;
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.Faults;
 import dev.tarn.core.Format;
+import dev.tarn.core.TarnException;
 import dev.tarn.format.TarnProperties;
 import dev.tarn.layout.BucketIndex;
 import dev.tarn.layout.ColumnWeights;
@@ -125,6 +126,12 @@ public final class TableOptions {
   }
 
   static void checkProperties(Map<String, String> properties, Faults faults) {
+    try {
+      MaintainOptions.vacuumAge(properties);
+      MaintainOptions.wantsOptimize(properties);
+    } catch (TarnException e) {
+      faults.add(String.valueOf(e.getMessage()));
+    }
     for (String name : properties.keySet()) {
       if (name.isBlank()) {
         faults.add("a property has no name. Write name=value.");

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -277,6 +278,36 @@ public final class Tarn {
                         () -> new Loader(this, database, place, options).load(replay)));
           }
         });
+  }
+
+  /**
+   * Finds the layouts under which a workload would read least, and changes nothing.
+   *
+   * @param tableOrInput a table, or else a file, folder or glob as {@link #load} takes it
+   * @param queries SQL statements or bare filters, which are never run
+   */
+  public Advice advise(String tableOrInput, Input queries, AdviseOptions options) {
+    return withDatabase(
+        "advising on " + tableOrInput,
+        database -> Advisor.advise(this, database, tableOrInput, queries, options));
+  }
+
+  /**
+   * Optimizes the tables of the catalog or a folder where that pays best, vacuums those that opt
+   * in, and records the run. A table's failure is in the result, and stops no other.
+   */
+  public MaintenanceRun maintain(MaintainOptions options) {
+    return maintain(options, () -> false);
+  }
+
+  /** The same, but it starts no further commit once {@code stop} is true. */
+  public MaintenanceRun maintain(MaintainOptions options, BooleanSupplier stop) {
+    return guarded("maintaining tables", () -> Maintainer.run(this, options, stop));
+  }
+
+  /** The newest runs of {@link #maintain} with this home folder, newest first. 200 are kept. */
+  public List<MaintenanceRun> maintenanceRuns(int limit) {
+    return new RunRecords(home()).newest(limit);
   }
 
   private Handle createEmpty(Place place, Schema columns, TableOptions options) {

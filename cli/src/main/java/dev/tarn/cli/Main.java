@@ -39,6 +39,8 @@ public final class Main {
           "timeline",
           "explain",
           "optimize",
+          "advise",
+          "maintain",
           "alter",
           "restore",
           "vacuum",
@@ -128,6 +130,8 @@ public final class Main {
       case "timeline" -> new TimelineCommand();
       case "explain" -> new ExplainCommand();
       case "optimize" -> new OptimizeCommand();
+      case "advise" -> new AdviseCommand();
+      case "maintain" -> new MaintainCommand();
       case "alter" -> new AlterCommand();
       case "restore" -> new RestoreCommand();
       case "vacuum" -> new VacuumCommand();

@@ -2,9 +2,11 @@ package dev.tarn.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tarn.MaintainOptions;
 import dev.tarn.Tarn;
 import dev.tarn.server.ServerOptions;
 import dev.tarn.server.TarnServer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +14,7 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -51,6 +54,20 @@ final class ServeCommand extends TableCommand {
           "A folder below which clients may name locations. May be repeated; new tables go under the first.")
   List<String> warehouses = new ArrayList<>();
 
+  @Option(
+      names = "--maintain",
+      paramLabel = "PAUSE",
+      description = "Maintains the catalog's tables, with this pause between runs, such as 1h.")
+  @Nullable Duration pause;
+
+  @Option(
+      names = "--maintain-folder",
+      paramLabel = "FOLDER",
+      description = "Maintains the tables below this folder instead.")
+  @Nullable String maintainedFolder;
+
+  @Mixin BudgetFlags budget = new BudgetFlags();
+
   @Override
   void execute() {
     ServerOptions options = new ServerOptions().log(terminal()::notice);
@@ -68,6 +85,14 @@ final class ServeCommand extends TableCommand {
     allowedHosts.forEach(options::allowHost);
     warehouses.forEach(options::warehouse);
 
+    if (pause != null) {
+      MaintainOptions maintenance = budget.options();
+      ifGiven(maintainedFolder, maintenance::folder);
+      options.maintain(maintenance, pause);
+    } else if (maintainedFolder != null || budget.maxBytes != null || budget.maxTime != null) {
+      throw usage(
+          "--maintain-folder, --max-bytes and --max-time are for maintenance. Add --maintain 1h.");
+    }
     TarnServer server = TarnServer.start(Tarn.open(), options);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server)));
     report(

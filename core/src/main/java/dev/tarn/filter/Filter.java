@@ -3,6 +3,7 @@ package dev.tarn.filter;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Value;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What is known of the rows that a condition keeps. It has no negation, so any part that is not
@@ -34,6 +35,20 @@ public sealed interface Filter {
         : this instanceof Or or
             ? or.parts().stream().anyMatch(Filter::keepsEveryFile)
             : this == Constant.ANY;
+  }
+
+  /** The columns that it tests, once for each test. */
+  default Stream<ColumnPath> columns() {
+    if (this instanceof And and) {
+      return and.parts().stream().flatMap(Filter::columns);
+    } else if (this instanceof Or or) {
+      return or.parts().stream().flatMap(Filter::columns);
+    } else if (this instanceof IsNull test) {
+      return Stream.of(test.column());
+    } else if (this instanceof NotNull test) {
+      return Stream.of(test.column());
+    }
+    return this instanceof Compare test ? Stream.of(test.column()) : Stream.empty();
   }
 
   static Filter between(ColumnPath column, Value low, Value high) {

@@ -34,7 +34,11 @@ public record FileSizes(long target) {
   }
 
   public boolean isSmall(DataFile file) {
-    return file.bytes() < SMALL * target;
+    return isSmall(file.bytes());
+  }
+
+  boolean isSmall(long bytes) {
+    return bytes < SMALL * target;
   }
 
   public boolean isLarge(DataFile file) {

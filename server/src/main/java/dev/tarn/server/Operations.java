@@ -55,6 +55,14 @@ final class Operations implements Api {
 
   @Override
   public void fail(Context request, Failure failure) {
+    failPlainly(request, failure);
+  }
+
+  PrometheusRegistry registry() {
+    return registry;
+  }
+
+  static void failPlainly(Context request, Failure failure) {
     Bodies.write(
         request.status(failure.status()),
         JsonNodeFactory.instance.objectNode().put("message", failure.message()));

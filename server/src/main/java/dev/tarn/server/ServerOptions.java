@@ -1,6 +1,10 @@
 package dev.tarn.server;
 
+import dev.tarn.MaintainOptions;
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
+import dev.tarn.core.TarnException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +19,7 @@ public final class ServerOptions {
   Optional<String> writeToken = Optional.empty();
   final List<String> allowedHosts = new ArrayList<>();
   final List<Location> warehouses = new ArrayList<>();
+  Optional<MaintenanceApi.Schedule> maintenance = Optional.empty();
   Consumer<String> log = line -> {};
 
   /** The address to listen on. Any but loopback needs a token. */
@@ -56,6 +61,17 @@ public final class ServerOptions {
   /** Adds a folder below which clients may name locations. New tables go under the first. */
   public ServerOptions warehouse(String location) {
     warehouses.add(Location.parse(location));
+    return this;
+  }
+
+  /** Maintains tables from the start, and again after each pause. By default it does not. */
+  public ServerOptions maintain(MaintainOptions options, Duration pause) {
+    if (pause.toSeconds() < 1) {
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "the pause between runs of maintenance is at least 1s. Give one such as 1h.");
+    }
+    maintenance = Optional.of(new MaintenanceApi.Schedule(options, pause));
     return this;
   }
 

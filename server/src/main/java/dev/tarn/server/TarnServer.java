@@ -38,6 +38,7 @@ public final class TarnServer implements AutoCloseable {
   private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor();
   private final Operations operations;
   private final ConsoleApi console;
+  private final MaintenanceApi maintenance;
   private final List<Api> apis;
   private final Gate gate;
   private final Consumer<String> log;
@@ -55,6 +56,7 @@ public final class TarnServer implements AutoCloseable {
             options.warehouses.isEmpty() ? List.of(tables.warehouse()) : options.warehouses);
     operations = new Operations(catalog);
     console = new ConsoleApi(tables, warehouses, log);
+    maintenance = new MaintenanceApi(tables, options, operations.registry());
     apis =
         List.of(
             new GravitinoApi(
@@ -63,6 +65,7 @@ public final class TarnServer implements AutoCloseable {
             new DesignsApi(tables, warehouses),
             new IcebergApi(catalog, tarn.storage(), warehouses),
             console,
+            maintenance,
             operations);
     javalin = Javalin.create(this::configure);
   }
@@ -88,6 +91,7 @@ public final class TarnServer implements AutoCloseable {
           e);
     }
     server.scheduleUpkeep();
+    server.maintenance.start();
     return server;
   }
 
@@ -105,6 +109,7 @@ public final class TarnServer implements AutoCloseable {
     } finally {
       upkeep.shutdownNow();
       console.close();
+      maintenance.stop(GRACE);
       catalog.close();
     }
   }

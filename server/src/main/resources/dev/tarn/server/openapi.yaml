@@ -21,6 +21,14 @@ paths:
       operationId: metrics
       responses:
         "200": {description: Metrics in Prometheus's text format.}
+  /maintenance/runs:
+    get:
+      operationId: maintenanceRuns
+      summary: Lists the runs of maintenance that are on record, newest first.
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, default: 20}}
+      responses:
+        "200": {description: At most 100 runs with the outcome for each table and whether this server maintains tables.}
   /openapi.json:
     get:
       operationId: openApi

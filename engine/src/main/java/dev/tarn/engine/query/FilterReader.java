@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -40,14 +41,25 @@ final class FilterReader {
           "COMPARE_GREATERTHANOREQUALTO", Comparison.AT_LEAST);
 
   private final Schema schema;
-  private final String alias;
+  private final Reach reach;
   private final Map<ColumnPath, Field> leaves;
-  private final Constants constants = new Constants();
+  private final Constants constants;
 
-  private FilterReader(Schema schema, String alias) {
+  /**
+   * How a condition bears on the table.
+   *
+   * @param names what a column, as the condition spells it, may be called in the table
+   * @param outer whether a null may come from an outer join instead of the table
+   * @param callable the functions that may be run to work out a constant
+   */
+  record Reach(
+      Function<JsonNode, Stream<List<String>>> names, boolean outer, Predicate<String> callable) {}
+
+  FilterReader(Schema schema, Map<ColumnPath, Field> leaves, Reach reach, Constants constants) {
     this.schema = schema;
-    this.alias = alias;
-    this.leaves = schema.leaves();
+    this.reach = reach;
+    this.leaves = leaves;
+    this.constants = constants;
   }
 
   /** The filter that every row of {@code t} has to pass to matter to a query. */
@@ -72,12 +84,30 @@ final class FilterReader {
         || select.hasNonNull("sample")) {
       return ANY;
     }
-    FilterReader reader =
-        new FilterReader(
-            schema, table.path("alias").asText().isEmpty() ? "t" : table.path("alias").asText());
-    Supplier<Filter> filter = reader.read(select.path("where_clause"), false);
-    reader.constants.evaluate(database);
+    String alias = table.path("alias").asText().isEmpty() ? "t" : table.path("alias").asText();
+    Constants constants = new Constants();
+    Reach reach =
+        new Reach(
+            node -> Stream.of(unqualified(node, alias)), false, name -> !VOLATILE.contains(name));
+    Supplier<Filter> filter =
+        new FilterReader(schema, schema.leaves(), reach, constants)
+            .read(select.path("where_clause"));
+    if (constants.size() <= Constants.MAX_IN_FILTER) {
+      constants.evaluate(database);
+    }
     return filter.get();
+  }
+
+  private static List<String> unqualified(JsonNode column, String alias) {
+    List<String> names = column.path("column_names").valueStream().map(JsonNode::asText).toList();
+    return names.size() > 1 && names.get(0).equalsIgnoreCase(alias)
+        ? names.subList(1, names.size())
+        : names;
+  }
+
+  /** The filter is known once the constants have been evaluated. */
+  Supplier<Filter> read(JsonNode condition) {
+    return read(condition, false);
   }
 
   private static boolean isTable(JsonNode node) {
@@ -100,7 +130,7 @@ final class FilterReader {
               children.get(0),
               column ->
                   type.equals("OPERATOR_IS_NULL") != negated
-                      ? new Filter.IsNull(column)
+                      ? reach.outer() ? ANY : new Filter.IsNull(column)
                       : new Filter.NotNull(column));
       case "COMPARE_IN", "COMPARE_NOT_IN" -> {
         boolean excludes = type.equals("COMPARE_NOT_IN") != negated;
@@ -186,12 +216,12 @@ final class FilterReader {
     if (!node.path("type").asText().equals("COLUMN_REF")) {
       return Optional.empty();
     }
-    List<String> names = new ArrayList<>();
-    node.path("column_names").forEach(name -> names.add(name.asText()));
-    if (names.size() > 1 && names.get(0).equalsIgnoreCase(alias)) {
-      names.remove(0);
-    }
-    return schema.resolve(new ColumnPath(names)).filter(leaves::containsKey);
+    return reach
+        .names()
+        .apply(node)
+        .flatMap(names -> schema.resolve(new ColumnPath(names)).stream())
+        .filter(leaves::containsKey)
+        .findFirst();
   }
 
   private DataType typeOf(ColumnPath column) {
@@ -203,7 +233,8 @@ final class FilterReader {
         .noneMatch(
             node ->
                 NEVER_CONSTANT.contains(node.path("class").asText())
-                    || VOLATILE.contains(Names.fold(node.path("function_name").asText()))
+                    || (node.has("function_name")
+                        && !reach.callable().test(Names.fold(node.path("function_name").asText())))
                     || (node.has("column_names")
                         && !isClock(node.path("column_names").path(0).asText())));
   }

@@ -1,7 +1,10 @@
 package dev.tarn.engine.query;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
@@ -17,7 +20,7 @@ import java.util.stream.Stream;
 /** A SELECT statement as DuckDB's own parser reads it, so that Tarn and DuckDB never disagree. */
 final class SqlTree {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final int MAX_LENGTH = 1 << 20;
+  static final int MAX_LENGTH = 1 << 20;
 
   private final ObjectNode root;
 
@@ -31,15 +34,22 @@ final class SqlTree {
           ErrorCode.LIMIT_EXCEEDED,
           "the SQL is longer than " + MAX_LENGTH + " characters. Shorten it.");
     }
+    return read(serialize(database, List.of(sql)).get(0));
+  }
+
+  /** Parses statements, without running them, into texts for {@link #read}. */
+  static List<String> serialize(Database database, List<String> statements) {
+    return database.query(
+        "SELECT CAST(json_serialize_sql(unnest(CAST(["
+            + statements.stream().map(Sql::text).collect(joining(", "))
+            + "] AS VARCHAR[]))) AS VARCHAR)",
+        row -> row.getString(1));
+  }
+
+  static SqlTree read(String serialized) {
     JsonNode root;
     try {
-      root =
-          JSON.readTree(
-              database
-                  .query(
-                      "SELECT CAST(json_serialize_sql(" + Sql.text(sql) + ") AS VARCHAR)",
-                      row -> row.getString(1))
-                  .get(0));
+      root = JSON.readTree(serialized);
     } catch (IOException e) {
       throw new TarnException(
           ErrorCode.LIMIT_EXCEEDED, "the SQL nests too deeply. Simplify it.", e);
@@ -74,6 +84,18 @@ final class SqlTree {
       next.forEach(pending::push);
     }
     return found.stream();
+  }
+
+  /** A copy that equals the same expression from another place in the text. */
+  static JsonNode withoutPositions(JsonNode expression) {
+    JsonNode copy = expression.deepCopy();
+    walk(copy)
+        .forEach(
+            node ->
+                node.properties().stream()
+                    .filter(part -> part.getKey().startsWith("query_location"))
+                    .forEach(part -> part.setValue(IntNode.valueOf(0))));
+    return copy;
   }
 
   /** Spells expressions as SQL again. */

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides the files of one job, and the tasks that write them. */
 final class JobPlanner {
-  private static final int SAMPLE_PER_FILE = 800;
+  static final int SAMPLE_PER_FILE = 800;
   private static final int SAMPLE_PER_GROUP = 200;
-  private static final int MIN_SAMPLE = 30_000;
+  static final int MIN_SAMPLE = 30_000;
   private static final int PROBE_ROWS = 32_768;
 
   /** The rows of a worker's task take at most this much memory, so that a retry costs little. */

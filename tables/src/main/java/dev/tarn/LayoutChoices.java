@@ -1,0 +1,182 @@
+package dev.tarn;
+
+import dev.tarn.core.Faults;
+import dev.tarn.core.Format;
+import dev.tarn.format.ColumnStats;
+import dev.tarn.format.DataFile;
+import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Layout;
+import dev.tarn.layout.LayoutRules;
+import dev.tarn.layout.Ordering;
+import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.TableDefinition;
+import dev.tarn.layout.Transform;
+import dev.tarn.plan.Arrangement;
+import dev.tarn.schema.ColumnPath;
+import dev.tarn.schema.DataType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Which layouts a table can take, how its format spells them, and what statistics it would keep.
+ */
+final class LayoutChoices {
+  /** By default, Delta and Hudi keep statistics of so many columns. */
+  private static final int INDEXED_COLUMNS = 32;
+
+  private static final int ICEBERG_TEXT_BOUND = 16;
+  private static final int DELTA_TEXT_BOUND = 32;
+
+  private final Handle table;
+  private final Snapshot snapshot;
+  private final TableDefinition definition;
+  private final boolean isNew;
+  private final Map<ColumnPath, Boolean> bounded = new ConcurrentHashMap<>();
+
+  LayoutChoices(Handle table, Snapshot snapshot, boolean isNew) {
+    this.table = table;
+    this.snapshot = snapshot;
+    this.definition = snapshot.definition();
+    this.isNew = isNew;
+  }
+
+  /** Delta keeps no order for a partitioned table, though an optimize can be given one. */
+  boolean isStorable() {
+    return table.format() != Format.DELTA || snapshot.partitionFields().isEmpty();
+  }
+
+  boolean allows(Arrangement arrangement) {
+    boolean repartitions = !arrangement.partitions().equals(snapshot.partitionFields());
+    Faults faults = new Faults();
+    LayoutRules rules = table.rules(definition.schema(), faults);
+    if ((repartitions && !(isNew || rules.canRepartition()))
+        || (repartitions && arrangement.partitions().stream().anyMatch(this::isOtherFormats))
+        || !arrangement.ordering().columns().stream().allMatch(this::canOrder)) {
+      return false;
+    }
+    Layout layout = spell(arrangement);
+    if (!isStorable()) {
+      return layout.sortOrder().isEmpty();
+    }
+    TableDefinition next =
+        rules.resolve(
+            definition
+                .withLayout(layout)
+                .withEventTime(eventTime(layout).or(definition::eventTime)));
+    if (isNew) {
+      rules.checkDerivedColumns(layout);
+    }
+    return faults.isEmpty()
+        && (isNew
+                ? table.adapter().check(next.withProperties(Map.of()), Optional.empty())
+                : table.adapter().check(next, Optional.of(definition)))
+            .isEmpty();
+  }
+
+  private boolean isOtherFormats(PartitionField field) {
+    return table.format() == Format.HUDI
+        ? field.transform() instanceof Transform.Time
+        : field.transform() instanceof Transform.Calendar;
+  }
+
+  /** Readers skip files only by columns whose bounds the format keeps. */
+  private boolean canOrder(String column) {
+    DataType type = definition.schema().field(column).type();
+    return !type.isBytes()
+        && switch (table.format()) {
+          case ICEBERG -> true;
+          case DELTA -> type != DataType.Primitive.BOOLEAN;
+          // The index of a Hudi table takes no further column once it has files.
+          case HUDI ->
+              isNew
+                  || (hasBounds(ColumnPath.of(column))
+                      && (isEarly(column) || definition.layout().zorderBy().contains(column)));
+        };
+  }
+
+  Layout spell(Arrangement arrangement) {
+    Layout layout = partitioned(arrangement.partitions());
+    Ordering ordering = arrangement.ordering();
+    if (ordering instanceof Ordering.Sorted sorted
+        && (table.format() == Format.ICEBERG || sorted.fields().size() > 1)) {
+      return layout.withSortOrder(sorted.fields());
+    }
+    return (table.format() == Format.DELTA && isStorable()
+            ? layout.withClusteredBy(ordering.columns())
+            : layout.withZorderBy(ordering.columns()))
+        .withWeights(ordering instanceof Ordering.Clustered boxes ? boxes.weights() : List.of());
+  }
+
+  private Layout partitioned(List<PartitionField> fields) {
+    Layout present = definition.layout();
+    if (fields.equals(snapshot.partitionFields())) {
+      return Layout.NONE
+          .withPartitionKey(present.partitionKey())
+          .withPartitionedBy(present.partitionedBy());
+    } else if (fields.stream().allMatch(PartitionField::isIdentity)
+        && (isNew || !present.partitionKey().isEmpty())) {
+      return Layout.NONE.withPartitionKey(fields.stream().map(PartitionField::column).toList());
+    }
+    return Layout.NONE.withPartitionedBy(
+        fields.stream()
+            .map(
+                field ->
+                    field.transform() instanceof Transform.Calendar part
+                        ? PartitionField.of(new Transform.Time(part.grain()), field.column())
+                        : field)
+            .toList());
+  }
+
+  Optional<String> eventTime(Layout layout) {
+    return layout.partitionedBy().stream()
+        .filter(
+            field ->
+                isNew
+                    && table.format() == Format.HUDI
+                    && field.transform() instanceof Transform.Time)
+        .map(PartitionField::column)
+        .findFirst();
+  }
+
+  /** A simulated file with no more statistics than the table would keep of it. */
+  DataFile asStored(DataFile file, Layout layout) {
+    Map<ColumnPath, ColumnStats> kept = new HashMap<>(file.stats());
+    kept.replaceAll(
+        (column, stats) -> {
+          if (layout.ordering().columns().containsAll(column.names())) {
+            return stats;
+          } else if (!hasBounds(column)) {
+            return new ColumnStats(null, null, stats.nulls(), null);
+          }
+          return switch (table.format()) {
+            case ICEBERG -> stats.shortened(ICEBERG_TEXT_BOUND);
+            case DELTA -> stats.shortened(DELTA_TEXT_BOUND);
+            case HUDI -> stats;
+          };
+        });
+    return new DataFile(
+        file.location(), file.rows(), file.bytes(), file.partition(), kept, file.pending());
+  }
+
+  private boolean hasBounds(ColumnPath column) {
+    return bounded.computeIfAbsent(
+        column,
+        unseen -> {
+          String name = column.names().get(0);
+          DataType type = definition.schema().field(name).type();
+          return !type.isBytes()
+              && !(table.format() == Format.DELTA && type == DataType.Primitive.BOOLEAN)
+              && (table.format() == Format.ICEBERG && isNew
+                  || isEarly(name)
+                  || snapshot.files().stream()
+                      .anyMatch(file -> file.statsOf(column).min() != null));
+        });
+  }
+
+  private boolean isEarly(String column) {
+    return definition.schema().names().indexOf(column) < INDEXED_COLUMNS;
+  }
+}
