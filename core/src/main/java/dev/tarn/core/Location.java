@@ -36,7 +36,27 @@ public record Location(String path) implements Serializable {
     path = remote != null && remote.matches() ? normalRemote(remote) : normalLocal(path);
   }
 
+  /**
+   * Absolute, in ASCII, and with no part that is empty or only dots. Listings make very many such.
+   */
+  private static boolean isPlain(String path) {
+    int dots = 0;
+    int length = 0;
+    for (int i = 1; i < path.length(); i++) {
+      char next = path.charAt(i);
+      if (next == 0 || next > 127 || (next == '/' && length == dots)) {
+        return false;
+      }
+      length = next == '/' ? 0 : length + 1;
+      dots = next == '/' ? 0 : next == '.' ? dots + 1 : dots;
+    }
+    return length > dots && path.charAt(0) == '/';
+  }
+
   private static String normalLocal(String path) {
+    if (isPlain(path)) {
+      return path;
+    }
     try {
       return Path.of(path).toAbsolutePath().normalize().toString();
     } catch (InvalidPathException e) {

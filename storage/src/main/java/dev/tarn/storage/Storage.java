@@ -96,7 +96,12 @@ public final class Storage {
 
   /** Every regular file below a folder. Links below it are neither followed nor listed. */
   public List<Entry> walk(Location folder) {
-    return sorted(doing("listing " + folder, () -> store.walk(folder)));
+    return sorted(walkUnsorted(folder));
+  }
+
+  /** As {@link #walk}, in any order. */
+  public List<Entry> walkUnsorted(Location folder) {
+    return doing("listing " + folder, () -> store.walk(folder));
   }
 
   private static List<Entry> sorted(List<Entry> entries) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,13 +105,14 @@ final class Cut {
 
   /** The slices that are live in this version, oldest first. */
   List<Slice> slices(List<StoredFile> files, boolean logsNameTheirCommit) throws IOException {
-    Map<String, List<StoredFile>> groups = new HashMap<>();
+    Map<String, Map<String, List<StoredFile>>> partitions = new HashMap<>();
     for (StoredFile file : files) {
       // Before version 8 a log file may be named for a compaction that is still pending.
       if (includes(file.name().instant())
           || (file.name().isLog() && !logsNameTheirCommit && isCompacting(file))) {
-        groups
-            .computeIfAbsent(file.partition() + "/" + file.name().group(), id -> new ArrayList<>())
+        partitions
+            .computeIfAbsent(file.partition(), folder -> new HashMap<>())
+            .computeIfAbsent(file.name().group(), id -> new ArrayList<>(1))
             .add(file);
       }
     }
@@ -118,16 +120,35 @@ final class Cut {
       if (commit.action().equals(Event.REPLACE_COMMIT)) {
         CommitBody.parse(timeline.body(commit))
             .replaced()
-            .forEach((partition, ids) -> ids.forEach(id -> groups.remove(partition + "/" + id)));
+            .forEach(
+                (partition, ids) ->
+                    ids.forEach(partitions.getOrDefault(partition, new HashMap<>())::remove));
       }
     }
-    return groups.values().stream()
-        .map(group -> slice(group, logsNameTheirCommit))
-        .sorted(
-            Comparator.comparing((Slice slice) -> slice.head().name().instant())
-                .thenComparing(slice -> slice.head().partition())
-                .thenComparing(slice -> slice.head().name().text()))
-        .toList();
+    // Sorting the instants, and then the few slices of each, is far cheaper than one sort of all.
+    Map<String, List<Slice>> byInstant = new HashMap<>();
+    for (Map<String, List<StoredFile>> groups : partitions.values()) {
+      for (List<StoredFile> group : groups.values()) {
+        Slice slice = slice(group, logsNameTheirCommit);
+        byInstant
+            .computeIfAbsent(slice.head().name().instant(), time -> new ArrayList<>())
+            .add(slice);
+      }
+    }
+    List<Slice> slices = new ArrayList<>();
+    for (List<Slice> some : new TreeMap<>(byInstant).values()) {
+      some.sort(Cut::byPath);
+      slices.addAll(some);
+    }
+    return slices;
+  }
+
+  private static int byPath(Slice one, Slice other) {
+    StoredFile first = one.head();
+    StoredFile second = other.head();
+    return first.partition().equals(second.partition())
+        ? first.name().text().compareTo(second.name().text())
+        : first.partition().compareTo(second.partition());
   }
 
   private boolean isCompacting(StoredFile log) {

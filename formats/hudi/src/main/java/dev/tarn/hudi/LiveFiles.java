@@ -25,12 +25,12 @@ final class LiveFiles {
 
   LiveFiles(HudiSnapshot snapshot) throws IOException {
     this.snapshot = snapshot;
+    this.counts = new RowCounts(snapshot);
     try (MetadataReader reader = new MetadataReader(snapshot)) {
       this.slices =
           snapshot.cut().slices(reader.files(), snapshot.config().storesCompletionTimes());
       this.stats = new StoredStats(snapshot, reader, slices.size());
     }
-    this.counts = new RowCounts(snapshot, stats);
   }
 
   /** Opens a base file that the metadata does not count. */
@@ -55,12 +55,13 @@ final class LiveFiles {
   }
 
   private Listing describe(boolean opensFiles) throws IOException {
-    Map<String, List<Partition.Entry>> partitions = new HashMap<>();
+    Map<String, Partition> partitions = new HashMap<>();
     List<DataFile> described = new ArrayList<>(slices.size());
     int uncounted = 0;
     for (Slice slice : slices) {
       StoredFile head = slice.head();
-      long rows = slice.base().isPresent() ? counts.of(head) : 0;
+      Long indexed = stats.rows(head);
+      long rows = slice.base().isEmpty() ? 0 : indexed != null ? indexed : counts.of(head);
       // Taking a file for empty would drop its rows, so a read never believes that unseen.
       if (opensFiles && rows <= 0 && slice.base().isPresent()) {
         try (ParquetColumns parquet = new ParquetColumns(snapshot.table(), head)) {
@@ -70,16 +71,18 @@ final class LiveFiles {
         rows = 0;
         uncounted++;
       }
+      Partition folder =
+          partitions.computeIfAbsent(
+              head.partition(), path -> Partition.of(snapshot.paths().parse(path)));
+      int bucket = snapshot.bucketOf(head.name());
       described.add(
           new DataFile(
               head.in(snapshot.table()),
               rows,
               head.bytes(),
-              new Partition(
-                  partitions.computeIfAbsent(head.partition(), snapshot.paths()::parse),
-                  snapshot.bucketOf(head.name())),
+              bucket == Partition.NO_BUCKET ? folder : new Partition(folder.entries(), bucket),
               // A log file can bring any value, so the base file's bounds no longer hold.
-              slice.logs().isEmpty() && (opensFiles || stats.rows(head) != null)
+              slice.logs().isEmpty() && (opensFiles || indexed != null)
                   ? stats.of(head, rows)
                   : Map.of(),
               pending(slice)));
