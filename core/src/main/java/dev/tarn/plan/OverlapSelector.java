@@ -39,6 +39,11 @@ public final class OverlapSelector {
   /** Each candidate set is about this many times as large as the last. */
   private static final double STEP = 1.3;
 
+  /** Filters that open this share of the rows gain nothing from the order. */
+  private static final double UNSERVED = 0.9;
+
+  private static final double SERVED = 0.75;
+
   /** A file with its rows in the sample. */
   @SuppressWarnings("ArrayRecordComponent")
   public record SampledFile(DataFile file, int[] rows) {}
@@ -80,7 +85,13 @@ public final class OverlapSelector {
     int dueCount =
         (int) files.stream().filter(file -> due.contains(file.file().location())).count();
 
-    double best = costAfter(files);
+    List<int[]> replanned = planned(files);
+    // With few files, the mean over the columns hides one that is not ordered at all.
+    if (worstShare(files.stream().map(SampledFile::rows).toList()) >= UNSERVED
+        && worstShare(replanned) <= SERVED) {
+      return files.stream().map(SampledFile::file).toList();
+    }
+    double best = cost(replanned);
     double fullPrice = PRICE * Math.max(best, MIN_MATCHED * sample.size());
     ToDoubleFunction<List<SampledFile>> price =
         set -> fullPrice * Math.pow(bytes(set) / (double) bytes(files), BULK_DISCOUNT);
@@ -122,35 +133,52 @@ public final class OverlapSelector {
   }
 
   private double costNow(List<SampledFile> files) {
-    return files.stream().mapToDouble(file -> file.rows().length * width(file.rows())).sum();
+    return cost(files.stream().map(SampledFile::rows).toList());
   }
 
   private double costAfter(List<SampledFile> files) {
+    return cost(planned(files));
+  }
+
+  private double cost(List<int[]> files) {
+    return files.stream().mapToDouble(rows -> rows.length * width(rows)).sum();
+  }
+
+  /** The rows of each file after a rewrite. */
+  private List<int[]> planned(List<SampledFile> files) {
     int[] rows = rows(files);
-    if (rows.length == 0) {
-      return 0;
+    return rows.length == 0
+        ? List.of()
+        : CellPlanner.files(sample.select(rows), sizes.count(bytes(files))).stream()
+            .map(file -> Arrays.stream(file).map(i -> rows[i]).toArray())
+            .toList();
+  }
+
+  /** The share of the rows that a filter opens, on the column where that is largest. */
+  private double worstShare(List<int[]> files) {
+    double[] opened = new double[axes.length];
+    for (int[] rows : files) {
+      double[] widths = widths(rows);
+      Arrays.setAll(opened, column -> opened[column] + rows.length * widths[column]);
     }
-    double cost = 0;
-    for (int[] planned : CellPlanner.files(sample.select(rows), sizes.count(bytes(files)))) {
-      cost += planned.length * width(Arrays.stream(planned).map(i -> rows[i]).toArray());
-    }
-    return cost;
+    return Arrays.stream(opened).max().orElse(0) / Math.max(1, sample.size());
   }
 
   /** The chance that a filter on one of the columns opens a file with these rows. */
   private double width(int[] rows) {
+    double[] widths = widths(rows);
+    return IntStream.range(0, axes.length)
+            .mapToDouble(column -> sample.weight(column) * widths[column])
+            .sum()
+        / IntStream.range(0, axes.length).map(sample::weight).sum();
+  }
+
+  private double[] widths(int[] rows) {
     int[][] extremes = extremes(rows);
-    double sum = 0;
-    int weights = 0;
-    for (int column = 0; column < axes.length; column++) {
-      weights += sample.weight(column);
-      sum +=
-          extremes[column].length == 0
-              ? 0
-              : sample.weight(column)
-                  * axes[column].width(extremes[column][0], extremes[column][1]);
-    }
-    return sum / weights;
+    return IntStream.range(0, axes.length)
+        .mapToDouble(
+            c -> extremes[c].length == 0 ? 0 : axes[c].width(extremes[c][0], extremes[c][1]))
+        .toArray();
   }
 
   /** For each column, the rows with its lowest and highest value; none if it has only nulls. */
