@@ -16,7 +16,13 @@ import picocli.CommandLine.Option;
 /** The benchmark's command line. */
 @Command(
     name = "bench/run",
-    subcommands = {Upkeep.class, RemoteZorder.class, FlinkZorder.class, Advising.class},
+    subcommands = {
+      Upkeep.class,
+      RemoteZorder.class,
+      FlinkZorder.class,
+      Advising.class,
+      PageWriting.class
+    },
     sortOptions = false,
     showDefaultValues = true,
     description = "Times ./tarn beside Spark 3.5, and checks that both leave the right rows.")

@@ -46,6 +46,8 @@ public final class PlainCondition {
         SqlTree.parse(database, "SELECT 1 FROM t WHERE " + Backticks.toSql(condition)).query();
     if (!select.path("type").asText().equals("SELECT_NODE")) {
       throw refusal("another query");
+    } else if (!select.path("group_sets").isEmpty()) {
+      throw refusal("GROUP BY");
     }
     SqlTree.walk(select).filter(node -> node.has("class")).forEach(PlainCondition::check);
     database.execute("SET GLOBAL enable_external_access = false");

@@ -35,6 +35,7 @@ final class OverviewJson {
             .put("version", about.version().map(Version::id).orElse(null))
             .put("rows", about.rows())
             .put("rowsExact", about.rowsExact())
+            .put("uncountedFiles", about.uncountedFiles())
             .put("files", about.files())
             .put("bytes", about.bytes())
             .put("targetFileSize", definition.fileSize().bytes());
@@ -70,12 +71,13 @@ final class OverviewJson {
     add.accept("Partitioned by", layout.partitions().stream());
     add.accept("Clustered by", layout.clusteredBy().stream().map(Names::quote));
     add.accept("Z-ordered by", layout.zorderBy().stream().map(Names::quote));
+    add.accept("Column weights", layout.weights().stream());
     add.accept("Sorted by", layout.sortOrder().stream());
     add.accept("Bucket index", layout.bucketIndex().stream());
     add.accept("Key", definition.key().stream().map(Names::quote));
     add.accept("Event time", definition.eventTime().stream().map(Names::quote));
     about.pastPartitioning().forEach(past -> add.accept("Earlier partitioned by", past.stream()));
-    json.put("layoutFlags", layout.equals(Layout.NONE) ? null : layout.toString());
+    json.put("hasLayout", !layout.equals(Layout.NONE));
     Stream.concat(
             layout.ordering().columns().stream(),
             layout.partitions().stream().map(PartitionField::column))

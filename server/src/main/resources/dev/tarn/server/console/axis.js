@@ -1,7 +1,7 @@
 // Lays a column's values out from 0 to 1, alike for all the versions that are compared.
 
-import { compare, floorMod, fromDate, rank, spell, toDate } from "./values.js";
-import { clipped } from "./words.js";
+import {compare, floorMod, fromDate, rank, spell, toDate} from "./values.js";
+import {clipped} from "./words.js";
 
 const LABEL_LENGTH = 16;
 
@@ -14,15 +14,14 @@ export function axisOf(type, valueLists, evenly) {
   const finite = type.kind === "real" ? values.filter(Number.isFinite) : values;
   const toScale = !evenly && finite.length > 1 && !["text", "bytes", "boolean"].includes(type.kind);
   if (!toScale) return inOrder(type, values);
-  return type.kind === "real" ? real(finite[0], finite.at(-1)) : whole(type, values[0], values.at(-1));
+  return type.kind === "real" ? real(finite[0], finite.at(-1)) :
+                                whole(type, values[0], values.at(-1));
 }
 
 function merged(lists) {
   if (lists.length === 1) return lists[0];
-  return lists
-    .flat()
-    .sort(compare)
-    .filter((value, i, all) => i === 0 || compare(all[i - 1], value) !== 0);
+  return lists.flat().sort(compare).filter(
+    (value, i, all) => i === 0 || compare(all[i - 1], value) !== 0);
 }
 
 function inOrder(type, values) {
@@ -38,10 +37,10 @@ function inOrder(type, values) {
       const indexes = length === 0 ? [] : [...new Set(places.map((at) => Math.floor(at * length)))];
       const labels = distinguished(indexes.map((index) => brief(type, values[index])));
       return indexes.map((index, i) => ({
-        at: (index + 0.5) / length,
-        value: values[index],
-        label: labels[i],
-      }));
+                           at: (index + 0.5) / length,
+                           value: values[index],
+                           label: labels[i],
+                         }));
     },
   };
 }
@@ -56,10 +55,9 @@ function real(lowest, highest) {
     toScale: true,
     span: (value) => [place(value), place(value)],
     ticks: (from, to, count) =>
-      d3
-        .ticks(valueAt(from) / 10, valueAt(to) / 10, count)
+      d3.ticks(valueAt(from) / 10, valueAt(to) / 10, count)
         .map((tenth) => Number((tenth * 10).toPrecision(15)))
-        .map((value) => ({ at: place(value), value, label: clipped(String(value), LABEL_LENGTH) })),
+        .map((value) => ({at: place(value), value, label: clipped(String(value), LABEL_LENGTH)})),
   };
 }
 
@@ -71,13 +69,14 @@ function whole(type, lowest, highest) {
     toScale: true,
     span: (value) => [Number(value - lowest) / width, Number(value - lowest + 1n) / width],
     ticks(from, to, count) {
-      const values = roundValues(type, valueAt(from), valueAt(to), count).filter((v) => v <= highest);
+      const values =
+        roundValues(type, valueAt(from), valueAt(to), count).filter((v) => v <= highest);
       const labels = distinguished(values.map((value) => brief(type, value)));
       return values.map((value, i) => ({
-        at: (Number(value - lowest) + 0.5) / width,
-        value,
-        label: labels[i],
-      }));
+                          at: (Number(value - lowest) + 0.5) / width,
+                          value,
+                          label: labels[i],
+                        }));
     },
   };
 }
@@ -88,9 +87,8 @@ function roundValues(type, from, to, count) {
     const ticks = d3.utcTicks(dates[0], dates[1], count);
     return [...new Set(ticks.map((date) => fromDate(type, date)))];
   }
-  const [digit, exponent] = Math.max(1, d3.tickStep(0, Number(to - from) || 1, count))
-    .toExponential(0)
-    .split("e");
+  const [digit, exponent] =
+    Math.max(1, d3.tickStep(0, Number(to - from) || 1, count)).toExponential(0).split("e");
   const step = BigInt(digit) * 10n ** BigInt(exponent);
   const values = [];
   for (let value = from + floorMod(-from, step); value <= to; value += step) values.push(value);
@@ -99,7 +97,8 @@ function roundValues(type, from, to, count) {
 
 function brief(type, value) {
   const text = spell(type, value);
-  if (type.kind === "timestamp") return text.replace(/ 00:00:00$/, "").replace(/(\d\d:\d\d):00$/, "$1");
+  if (type.kind === "timestamp")
+    return text.replace(/ 00:00:00$/, "").replace(/(\d\d:\d\d):00$/, "$1");
   return type.scale > 0 ? text.replace(/\.?0*$/, "") : text;
 }
 
@@ -107,14 +106,11 @@ function brief(type, value) {
 function distinguished(labels) {
   const longest = d3.max(labels, (label) => label.length) ?? 0;
   let cut = 0;
-  while (
-    labels.length > 1 &&
-    longest - cut >= LABEL_LENGTH &&
-    labels.every((label) => label[cut] === labels[0][cut])
-  ) {
+  while (labels.length > 1 && longest - cut >= LABEL_LENGTH &&
+         labels.every((label) => label[cut] === labels[0][cut])) {
     cut++;
   }
-  return labels.map((label) =>
-    clipped(longest > LABEL_LENGTH && cut > 1 ? `…${label.slice(cut)}` : label, LABEL_LENGTH),
-  );
+  return labels.map(
+    (label) =>
+      clipped(longest > LABEL_LENGTH && cut > 1 ? `…${label.slice(cut)}` : label, LABEL_LENGTH));
 }

@@ -1,10 +1,10 @@
 // The files of one version as boxes in the unit square, over two columns.
 
-import { UNKNOWN } from "./listing.js";
-import { spell } from "./values.js";
+import {UNKNOWN} from "./listing.js";
+import {spell} from "./values.js";
 
 /** Each file's two edges along one axis. Where a bound is not known, the box reaches the end. */
-function edges(listing, { axis, column, bounds }) {
+function edges(listing, {axis, column, bounds}) {
   const low = new Float64Array(listing.length);
   const high = new Float64Array(listing.length).fill(1);
   const spans = bounds ? bounds.values.map((value) => axis.span(value)) : [];
@@ -49,6 +49,6 @@ export class Boxes {
         if (area < least) [smallest, least] = [file, area];
       }
     }
-    return { file: smallest, depth };
+    return {file: smallest, depth};
   }
 }

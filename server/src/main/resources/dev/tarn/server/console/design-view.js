@@ -1,9 +1,15 @@
 // Checks a pasted design, and shows its findings and its SQL.
 
-import { call } from "./client.js";
-import { badge, button, card, field, fill, given, h, pagedTable, problem, tableRow } from "./dom.js";
-import { sentence } from "./words.js";
+import {call} from "./client.js";
+import {badge, button, card, field, fill, given, h, pagedTable, problem, tableRow} from "./dom.js";
 
+
+const TONES = {
+  CONFIG_VALIDATED: "good",
+  INCOMPLETE: "warn",
+  REVIEW_REQUIRED: "warn",
+  BLOCKED: "bad"
+};
 const EXAMPLE = `source:
   name: orders_raw
   columns: ["order_id BIGINT NOT NULL", "region STRING NOT NULL", "amount DECIMAL(10,2)"]
@@ -27,8 +33,8 @@ targets:
 `;
 
 export function designView() {
-  const text = h("textarea.code", { id: "design", rows: 21, spellcheck: "false", required: true });
-  const result = h("div", { id: "design-result", "aria-live": "polite" });
+  const text = h("textarea.code", {id: "design", rows: 21, spellcheck: "false", required: true});
+  const result = h("div", {id: "design-result", "aria-live": "polite"});
   const onsubmit = async (event) => {
     event.preventDefault();
     fill(result, h("p.empty", {}, "Checking…"));
@@ -40,48 +46,37 @@ export function designView() {
   return [
     h("h1", {}, "Check a design"),
     card(
-      "design-form",
-      "Design",
+      "design-form", "Design",
       "A design says where rows come from and which tables they go to. Tarn checks it as 'tarn check' does, and writes the Flink SQL. Nothing is run or stored.",
-      h(
-        "form",
-        { onsubmit },
-        field("YAML or JSON", text),
-        h(
-          "div.controls",
-          {},
-          button("Check", null, { id: "check", type: "submit", class: "primary" }),
-          button("Fill in an example", useExample, { id: "example" }),
-        ),
-      ),
-    ),
+      h("form", {onsubmit}, field("YAML or JSON", text),
+        h("div.controls", {},
+          button("Check", null, {id: "check", type: "submit", class: "primary"}),
+          button("Fill in an example", useExample, {id: "example"})))),
     result,
   ];
 }
 
 function statusBadge(status) {
-  const word = status.toLowerCase().replaceAll("_", " ");
-  return badge(word, word.includes("validated") ? "good" : word.includes("block") ? "bad" : "warn");
+  return badge(status.toLowerCase().replaceAll("_", " "), TONES[status]);
 }
 
-function row({ status, code, line, field: place, message, reason, fix }) {
+function row({status, code, line, field: place, reason, fix}) {
   return tableRow([
     statusBadge(status),
     [h("code", {}, code), h("p.hint", {}, line > 0 && `line ${line} `, place && given(place, 60))],
-    [h("p", {}, sentence(message)), reason && h("p.hint", {}, sentence(reason)), fix && h("p", {}, h("strong", {}, "Fix: "), fix)],
+    [h("p", {}, reason), h("p", {}, h("strong", {}, "Fix: "), fix)],
   ]);
 }
 
-function report({ status, findings, advisories, sql }) {
+function report({status, findings, advisories, sql}) {
   const headings = ["Status", "Rule", "What and why"];
   return [
     card(
-      "findings",
-      ["Findings ", statusBadge(status)],
-      null,
-      findings.length > 0 ? pagedTable(headings, findings, row) : h("p.hint", {}, "Nothing stands in the way."),
-    ),
-    advisories.length > 0 && card("advisories", "Worth knowing", null, pagedTable(headings, advisories, row)),
-    sql && card("sql", "Flink SQL", null, h("pre.code", { tabindex: 0 }, sql)),
+      "findings", ["Findings ", statusBadge(status)], null,
+      findings.length > 0 ? pagedTable(headings, findings, row) :
+                            h("p.hint", {}, "Nothing stands in the way.")),
+    advisories.length > 0 &&
+      card("advisories", "Worth knowing", null, pagedTable(headings, advisories, row)),
+    sql && card("sql", "Flink SQL", null, h("pre.code", {tabindex: 0}, sql)),
   ];
 }

@@ -1,6 +1,6 @@
 // Builds elements. Text only ever becomes text nodes, so no name or value is read as markup.
 
-import { clipped, number, sentence } from "./words.js";
+import {clipped, number, sentence} from "./words.js";
 
 const ROWS_PER_PAGE = 15;
 
@@ -10,8 +10,10 @@ export function h(selector, attributes = {}, ...children) {
   const element = document.createElement(tag);
   if (classes.length > 0) element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (isPresent(value)) element.setAttribute(name, value === true ? "" : value);
+    if (name.startsWith("on"))
+      element.addEventListener(name.slice(2), value);
+    else if (isPresent(value))
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, ...children);
 }
@@ -29,11 +31,11 @@ function isPresent(value) {
 /** A user's name or value: kept apart from the text around it, and whole in its tooltip. */
 export function given(text, length = 120) {
   const shown = clipped(text, length);
-  return h("bdi", { title: shown !== text && clipped(text, 2000) }, shown);
+  return h("bdi", {title: shown !== text && clipped(text, 2000)}, shown);
 }
 
 export function button(label, onclick, attributes = {}) {
-  return h("button", { type: "button", onclick, ...attributes }, label);
+  return h("button", {type: "button", onclick, ...attributes}, label);
 }
 
 export function field(label, control) {
@@ -42,23 +44,17 @@ export function field(label, control) {
 
 /** A choice among pairs of value and label. */
 export function select(options, chosen, attributes) {
-  const element = h(
-    "select",
-    attributes,
-    options.map(([value, label]) => h("option", { value }, clipped(label, 70))),
-  );
+  const element =
+    h("select", attributes,
+      options.map(([value, label]) => h("option", {value}, clipped(label, 70))));
   element.value = chosen;
   return element;
 }
 
 export function card(id, title, hint, ...body) {
   return h(
-    "section.card",
-    { id, "aria-labelledby": `${id}-title` },
-    h("h2", { id: `${id}-title`, tabindex: -1 }, title),
-    hint && h("p.hint", {}, hint),
-    ...body,
-  );
+    "section.card", {id, "aria-labelledby": `${id}-title`},
+    h("h2", {id: `${id}-title`, tabindex: -1}, title), hint && h("p.hint", {}, hint), ...body);
 }
 
 /** A word in a coloured pill; the tone is good, bad, warn or plain. */
@@ -67,21 +63,17 @@ export function badge(word, tone = "plain") {
 }
 
 export function problem(error) {
-  return h("p.problem", { role: "alert" }, sentence(error.message));
+  return h("p.problem", {role: "alert"}, sentence(error.message));
 }
 
 export function facts(pairs) {
-  return h(
-    "dl.facts",
-    {},
-    pairs.map(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]),
-  );
+  return h("dl.facts", {}, pairs.map(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]));
 }
 
 /** A table that makes only the rows of the page in view, so its length costs nothing. */
 export function pagedTable(headings, items, row) {
   const body = h("tbody");
-  const place = h("span", { "aria-live": "polite" });
+  const place = h("span", {"aria-live": "polite"});
   let first = 0;
   const turn = (pages) => {
     const next = first + pages * ROWS_PER_PAGE;
@@ -92,14 +84,11 @@ export function pagedTable(headings, items, row) {
     fill(place, `${number(first + 1)}–${number(first + shown.length)} of ${number(items.length)}`);
   };
   turn(0);
-  const heads = headings.map((heading) => h("th", { scope: "col" }, heading));
+  const heads = headings.map((heading) => h("th", {scope: "col"}, heading));
   return h(
-    "div",
-    {},
-    h("div.scroll", {}, h("table", {}, h("thead", {}, h("tr", {}, heads)), body)),
+    "div", {}, h("div.scroll", {}, h("table", {}, h("thead", {}, h("tr", {}, heads)), body)),
     items.length > ROWS_PER_PAGE &&
-      h("div.pager", {}, place, button("Previous", () => turn(-1)), button("Next", () => turn(1))),
-  );
+      h("div.pager", {}, place, button("Previous", () => turn(-1)), button("Next", () => turn(1))));
 }
 
 export function tableRow(cells, attributes = {}) {

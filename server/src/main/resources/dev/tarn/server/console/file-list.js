@@ -1,7 +1,7 @@
 // The files of a map as a table, with their exact bounds: the way to a box without a pointer.
 
-import { fill, given, h, pagedTable, tableRow } from "./dom.js";
-import { count, number, size } from "./words.js";
+import {fill, given, h, pagedTable, tableRow} from "./dom.js";
+import {count, number, size} from "./words.js";
 
 export function rangeText(side, file) {
   const [min, max] = side.range(file);
@@ -10,10 +10,10 @@ export function rangeText(side, file) {
 
 /** Gives the element, and `light` to keep only the opened files. A row in focus goes to `point`. */
 export function fileList(boxes, point) {
-  const { listing, x, y } = boxes;
+  const {listing, x, y} = boxes;
   const summary = h("summary");
   const body = h("div");
-  const element = h("details.file-list", { ontoggle: () => draw() }, summary, body);
+  const element = h("details.file-list", {ontoggle: () => draw()}, summary, body);
   let files = [];
 
   function row(file) {
@@ -25,7 +25,8 @@ export function fileList(boxes, point) {
       given(listing.names[file]),
     ];
     const [on, off] = [() => point(file), () => point(null)];
-    return tableRow(cells, { tabindex: 0, onfocus: on, onblur: off, onpointerenter: on, onpointerleave: off });
+    return tableRow(
+      cells, {tabindex: 0, onfocus: on, onblur: off, onpointerenter: on, onpointerleave: off});
   }
 
   function draw() {
@@ -39,5 +40,5 @@ export function fileList(boxes, point) {
     draw();
   }
 
-  return { element, light };
+  return {element, light};
 }

@@ -1,7 +1,7 @@
 // Where a filter is typed, with examples made from the table's own values.
 
-import { button, field, fill, given, h, problem } from "./dom.js";
-import { literal } from "./values.js";
+import {button, field, fill, given, h, problem} from "./dom.js";
+import {literal} from "./values.js";
 
 const PAUSE_MILLIS = 200;
 
@@ -20,7 +20,7 @@ export function filterBox(initial, apply) {
       timer = setTimeout(run, PAUSE_MILLIS);
     },
   });
-  const trouble = h("div", { id: "filter-problem" });
+  const trouble = h("div", {id: "filter-problem"});
   const examples = h("div.examples");
   let timer = 0;
   let latest = 0;
@@ -42,18 +42,19 @@ export function filterBox(initial, apply) {
       run();
     };
     fill(
-      examples,
-      tests.length > 0 && h("span.hint", {}, "Try"),
-      tests.map((text) => button(given(text, 90), () => use(text), { class: "chip code" })),
-    );
+      examples, tests.length > 0 && h("span.hint", {}, "Try"),
+      tests.map((text) => button(given(text, 90), () => use(text), {class: "chip code"})));
   }
 
-  const element = h("div.filter", {}, field("Filter: lights up the files that a reader must open", input), examples, trouble);
-  return { element, run, suggest };
+  const element =
+    h("div.filter", {}, field("Filter: lights up the files that a reader must open", input),
+      examples, trouble);
+  return {element, run, suggest};
 }
 
-function condition({ column, axis }) {
+function condition({column, axis}) {
   const ticks = axis.ticks(0, 1, 6);
-  const value = ticks.length > 0 ? literal(column.type, ticks[Math.floor(ticks.length / 3)].value) : null;
+  const value =
+    ticks.length > 0 ? literal(column.type, ticks[Math.floor(ticks.length / 3)].value) : null;
   return value === null || column.name.length > 60 ? null : `${column.name} = ${value}`;
 }

@@ -1,13 +1,19 @@
-// Reads a filter without DuckDB: the twin of FilterReader, for the plain part of SQL. What it does not
-// know it refuses, so that it never answers otherwise than `tarn explain`.
+// Reads a filter without DuckDB: the twin of FilterReader, for the plain part of SQL. What it does
+// not know it refuses, so that it never answers otherwise than `tarn explain`.
 
-import { ANY, comparing, negated, startingWith } from "./filter-constants.js";
-import { beyondPage, Tokens } from "./filter-tokens.js";
+import {ANY, comparing, negated, startingWith} from "./filter-constants.js";
+import {beyondPage, Tokens} from "./filter-tokens.js";
 
-const COMPARISONS = new Map(
-  Object.entries({ "=": "=", "==": "=", "!=": "!=", "<>": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">=" }),
-);
-const MIRRORED = { "=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<=" };
+const COMPARISONS = new Map(Object.entries(
+  {"=": "=", "==": "=", "!=": "!=", "<>": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}));
+const MIRRORED = {
+  "=": "=",
+  "!=": "!=",
+  "<": ">",
+  "<=": ">=",
+  ">": "<",
+  ">=": "<="
+};
 const TYPE_WORDS = ["date", "time", "timestamp", "timestamptz"];
 
 /** Beyond this, Tarn stops evaluating constants. */
@@ -23,7 +29,7 @@ export function parseFilter(text, columns) {
 }
 
 function joined(all, parts) {
-  return all ? { all: parts } : { any: parts };
+  return all ? {all: parts} : {any: parts};
 }
 
 /** Each rule is told whether it stands under a NOT, and then gives its opposite. */
@@ -70,7 +76,7 @@ class Parser {
     if (tokens.accept("is")) {
       const isNull = tokens.accept("not") === not;
       tokens.expect("null");
-      return { column, isNull };
+      return {column, isNull};
     }
     const ownNot = tokens.accept("not");
     const opposite = ownNot !== not;
@@ -90,7 +96,7 @@ class Parser {
       return ownNot || not ? ANY : filter;
     }
     if (ownNot || column.type.kind !== "boolean") throw tokens.unexpected();
-    return { column, comparison: "=", value: not ? 0n : 1n };
+    return {column, comparison: "=", value: not ? 0n : 1n};
   }
 
   comparison() {
@@ -107,23 +113,18 @@ class Parser {
     const path = names.map((name) => name.toLowerCase());
     if (path.length > 1 && path[0] === "t") path.shift();
     const column = this.columns.find(
-      (each) =>
-        each.path.length === path.length &&
-        each.path.every((name, i) => name.toLowerCase() === path[i]),
-    );
+      (each) => each.path.length === path.length &&
+        each.path.every((name, i) => name.toLowerCase() === path[i]));
     if (!column) throw new Error(`There is no column ${names.join(".")} that holds single values.`);
     return column;
   }
 
   atConstant() {
-    const { kind, raw } = this.tokens.peek();
+    const {kind, raw} = this.tokens.peek();
     const word = raw.toLowerCase();
     return (
-      kind === "text" ||
-      kind === "number" ||
-      ["-", "null", "true", "false"].includes(word) ||
-      (TYPE_WORDS.includes(word) && this.tokens.peek(1).kind === "text")
-    );
+      kind === "text" || kind === "number" || ["-", "null", "true", "false"].includes(word) ||
+      (TYPE_WORDS.includes(word) && this.tokens.peek(1).kind === "text"));
   }
 
   /** Its kind is number, text, boolean, null, or the type word before a text. */
@@ -131,10 +132,10 @@ class Parser {
     if (!this.atConstant()) throw this.tokens.unexpected();
     const sign = this.tokens.accept("-") ? "-" : "";
     if (sign && this.tokens.peek().kind !== "number") throw this.tokens.unexpected();
-    const { kind, value } = this.tokens.take();
-    if (kind !== "word") return { kind, text: sign + value };
+    const {kind, value} = this.tokens.take();
+    if (kind !== "word") return {kind, text: sign + value};
     const word = value.toLowerCase();
-    if (TYPE_WORDS.includes(word)) return { kind: word, text: this.tokens.take().value };
-    return { kind: word === "null" ? "null" : "boolean", text: word };
+    if (TYPE_WORDS.includes(word)) return {kind: word, text: this.tokens.take().value};
+    return {kind: word === "null" ? "null" : "boolean", text: word};
   }
 }

@@ -6,8 +6,8 @@ const TOKEN =
 /** For what is SQL, perhaps, but more than a page can judge exactly as Tarn would. */
 export function beyondPage(what) {
   return new Error(
-    `${what} This page knows comparisons of columns with constants, IN, BETWEEN, IS NULL and LIKE, under AND, OR and NOT. For other SQL, use 'tarn explain'.`,
-  );
+    `${what} This page knows comparisons of columns with constants, IN, BETWEEN, IS NULL and ` +
+    "LIKE, under AND, OR and NOT. For other SQL, use 'tarn explain'.");
 }
 
 export class Tokens {
@@ -23,12 +23,12 @@ export class Tokens {
       const [kind, raw] = Object.entries(match.groups).find(([, found]) => found !== undefined);
       const quoted = kind === "text" || kind === "name";
       const value = quoted ? raw.slice(1, -1).replaceAll(raw[0] + raw[0], raw[0]) : raw;
-      this.list.push({ kind, raw, value });
+      this.list.push({kind, raw, value});
     }
   }
 
   peek(ahead = 0) {
-    return this.list[this.next + ahead] ?? { kind: "end", raw: "", value: "" };
+    return this.list[this.next + ahead] ?? {kind: "end", raw: "", value: ""};
   }
 
   take() {
@@ -50,8 +50,7 @@ export class Tokens {
 
   unexpected() {
     const token = this.peek();
-    return token.kind === "end"
-      ? new Error("The filter is not finished.")
-      : beyondPage(`Did not expect ${token.raw.slice(0, 30)} there.`);
+    return token.kind === "end" ? new Error("The filter is not finished.") :
+                                  beyondPage(`Did not expect ${token.raw.slice(0, 30)} there.`);
   }
 }

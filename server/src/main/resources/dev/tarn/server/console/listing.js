@@ -1,6 +1,6 @@
 // The files of one version of a table, with each column's bounds fetched when first needed.
 
-import { decode, typeOf } from "./values.js";
+import {decode, typeOf} from "./values.js";
 
 /** In place of an index among a column's values. */
 export const UNKNOWN = -1;
@@ -14,10 +14,10 @@ export class Listing {
   constructor(files, fetchBounds) {
     this.version = files.version;
     this.columns = files.columns.map((column, index) => ({
-      ...column,
-      index,
-      type: typeOf(column.type),
-    }));
+                                       ...column,
+                                       index,
+                                       type: typeOf(column.type),
+                                     }));
     this.length = files.names.length;
     this.names = files.names;
     this.rows = files.rows;
@@ -41,14 +41,14 @@ export class Listing {
   }
 
   async decoded(column) {
-    if (this.length === 0) return { values: [], min: [], max: [], flags: [] };
+    if (this.length === 0) return {values: [], min: [], max: [], flags: []};
     const bounds = await this.fetchBounds(column);
-    return { ...bounds, values: bounds.values.map((text) => decode(column.type, text)) };
+    return {...bounds, values: bounds.values.map((text) => decode(column.type, text))};
   }
 
   /** The sums over the files whose place in `chosen` is 1, or over all. */
   totals(chosen) {
-    const sum = { files: 0, rows: 0, bytes: 0 };
+    const sum = {files: 0, rows: 0, bytes: 0};
     for (let file = 0; file < this.length; file++) {
       if (!chosen || chosen[file]) {
         sum.files++;

@@ -1,11 +1,11 @@
 // The map of the files: the choice of columns and versions, the filter, and one panel or two.
 
-import { axisOf } from "./axis.js";
-import { Boxes } from "./boxes.js";
-import { button, card, field, fill, h, problem, select } from "./dom.js";
-import { filterBox } from "./filter-box.js";
-import { mapPanel } from "./map-panel.js";
-import { time } from "./words.js";
+import {axisOf} from "./axis.js";
+import {Boxes} from "./boxes.js";
+import {button, card, field, fill, h, problem, select} from "./dom.js";
+import {filterBox} from "./filter-box.js";
+import {mapPanel} from "./map-panel.js";
+import {time} from "./words.js";
 
 const MAX_VERSIONS = 500;
 const HINT =
@@ -31,21 +31,19 @@ export class MapView {
     const zoom = (factor) => () => this.panels[0]?.plot.zoomBy(factor);
     const swatch = (kind, label) => h("span", {}, h(`i.swatch.${kind}`), label);
     this.element = card(
-      "map",
-      "Map of the files",
-      HINT,
-      this.filter.element,
-      this.controls,
-      this.body,
-      h(
-        "div.legend",
-        {},
-        swatch("file", "file (stronger where they overlap)"),
-        swatch("opened", "opened"),
-        swatch("skipped", "skipped"),
-        h("span.push", {}, button("Zoom in", zoom(2)), button("Zoom out", zoom(0.5)), button("Whole map", zoom(0))),
-      ),
-    );
+      "map", "Map of the files", HINT, this.filter.element, this.controls, this.body,
+      h("div.legend", {}, swatch("file", "file (stronger where they overlap)"),
+        swatch("opened", "opened"), swatch("skipped", "skipped"),
+        h("span.push", {}, button("Zoom in", zoom(2)), button("Zoom out", zoom(0.5)),
+          button("Whole map", zoom(0)))));
+  }
+
+  /** Starts with the comparison, if it ends in the table as it is now and can still be read. */
+  async start() {
+    const {comparison, version} = this.table;
+    if (comparison?.after !== version) return this.show(null, version);
+    await this.show(comparison.before, version);
+    if (this.showing === 1 && this.panels.length === 0) await this.show(null, version);
   }
 
   /** Shows a version, beside an earlier one unless that is null. */
@@ -74,40 +72,40 @@ export class MapView {
   /** Keeps only the versions in view, as each may be large. */
   async load(versions) {
     const listings = await Promise.all(
-      versions.map((version) => this.listings.get(version) ?? this.source.listing(version)),
-    );
+      versions.map((version) => this.listings.get(version) ?? this.source.listing(version)));
     this.listings = new Map(versions.map((version, i) => [version, listings[i]]));
     return listings;
   }
 
   /** The user's two, or else those that the layout follows, or else the first. */
-  chosenColumns({ columns }) {
+  chosenColumns({columns}) {
     const named = (name) => columns.find((column) => column.name === name);
-    const usual = [...new Set([...this.table.layoutColumns.map(named), ...columns])].filter(Boolean);
+    const usual =
+      [...new Set([...this.table.layoutColumns.map(named), ...columns])].filter(Boolean);
     const across = named(this.choices.across) ?? usual[0];
     const up = named(this.choices.up) ?? usual.find((column) => column !== across) ?? across;
     return across ? [across, up] : [];
   }
 
-  /** One axis for all listings. An earlier version may lack the column, or have another kind of it. */
+  /**
+   * One axis for all listings. An earlier version may lack the column, or have another kind of it.
+   */
   async side(column, listings) {
-    const alike = (other) =>
-      other.name === column.name && other.type.kind === column.type.kind && other.type.scale === column.type.scale;
-    const bounds = await Promise.all(
-      listings.map((listing) => {
-        const own = listing.columns.find(alike);
-        return own ? listing.bounds(own) : null;
-      }),
-    );
+    const alike = (other) => other.name === column.name && other.type.kind === column.type.kind &&
+      other.type.scale === column.type.scale;
+    const bounds = await Promise.all(listings.map((listing) => {
+      const own = listing.columns.find(alike);
+      return own ? listing.bounds(own) : null;
+    }));
     const values = bounds.filter(Boolean).map((each) => each.values);
-    return { column, bounds, axis: axisOf(column.type, values, this.choices.evenly) };
+    return {column, bounds, axis: axisOf(column.type, values, this.choices.evenly)};
   }
 
   drawPanels(listings, sides) {
     const drawable = sides.length > 0 && listings.some((listing) => listing.length > 0);
     const follow = (transform) => this.panels.forEach((panel) => panel.plot.follow(transform));
     this.panels = (drawable ? listings : []).map((listing, i) => {
-      const [across, up] = sides.map((side) => ({ ...side, bounds: side.bounds[i] }));
+      const [across, up] = sides.map((side) => ({...side, bounds: side.bounds[i]}));
       const title = listings.length > 1 && [
         i === 0 ? "Before " : "After ",
         h("span.hint", {}, `version ${listing.version}`),
@@ -116,61 +114,63 @@ export class MapView {
     });
     this.filter.suggest(sides);
     fill(
-      this.body,
-      this.panels.map((panel) => panel.element),
-      !drawable && h("p.empty", {}, "There is nothing to draw: the map needs files, and a column of single values."),
-    );
+      this.body, this.panels.map((panel) => panel.element),
+      !drawable &&
+        h("p.empty", {},
+          "There is nothing to draw: the map needs files, and a column of single values."));
   }
 
   drawControls(before, after, listing) {
-    const { choices } = this;
+    const {choices} = this;
     const focused = this.controls.contains(document.activeElement) && document.activeElement.id;
     const choose = (name, value) => {
       choices[name] = value;
       this.show(before, after);
     };
-    const names = (listing?.columns ?? []).map(({ name }) => [name, name]);
+    const names = (listing?.columns ?? []).map(({name}) => [name, name]);
     const [across, up] = listing ? this.chosenColumns(listing) : [];
-    const columnChoice = (label, id, column) =>
-      column && field(label, select(names, column.name, { id, onchange: ({ target }) => choose(id, target.value) }));
+    const columnChoice = (label, id, column) => column &&
+      field(label,
+            select(names, column.name, {id, onchange: ({target}) => choose(id, target.value)}));
     const evenly = h("input", {
       id: "evenly",
       type: "checkbox",
       checked: Boolean(choices.evenly),
-      onchange: ({ target }) => choose("evenly", target.checked),
+      onchange: ({target}) => choose("evenly", target.checked),
     });
     fill(
-      this.controls,
-      columnChoice("Across", "across", across),
-      columnChoice("Up", "up", up),
+      this.controls, columnChoice("Across", "across", across), columnChoice("Up", "up", up),
       this.versionControls(before, after),
-      h("label.check", { title: "For skewed values and outliers" }, evenly, "Space bounds evenly"),
-    );
+      h("label.check", {title: "For skewed values and outliers"}, evenly, "Space bounds evenly"));
     if (focused) document.getElementById(focused)?.focus();
   }
 
   versionControls(before, after) {
-    const { timeline, comparison, version: newest } = this.table;
-    const versions = timeline
-      .filter(({ id, readable }) => readable && this.source.has(id))
-      .reverse()
-      .filter(({ id }, i) => i < MAX_VERSIONS || id === before || id === after)
-      .map(({ id, action, time: at }) => [id, `${id === newest ? "Now" : time(at)} · ${action} · ${id}`]);
+    const {timeline, comparison, version: newest} = this.table;
+    const versions =
+      timeline.filter(({id, readable}) => readable && this.source.has(id))
+        .reverse()
+        .filter(({id}, i) => i < MAX_VERSIONS || id === before || id === after)
+        .map(({id,
+               action,
+               time: at}) => [id, `${id === newest ? "Now" : time(at)}, ${action} (${id})`]);
     // Iceberg lists a version again when it is restored.
     const options = [...new Map(versions.reverse())].reverse();
     if (options.length < 2) return [];
     const shown = comparison?.before === before && comparison?.after === after;
-    const toggle = () => (shown ? this.show(null, newest) : this.show(comparison.before, comparison.after));
+    const toggle = () =>
+      (shown ? this.show(null, newest) : this.show(comparison.before, comparison.after));
     return [
+      field("Compare with", select([["", "Nothing"], ...options], before ?? "", {
+              id: "before",
+              onchange: ({target}) => this.show(target.value || null, after),
+            })),
       field(
-        "Compare with",
-        select([["", "Nothing"], ...options], before ?? "", {
-          id: "before",
-          onchange: ({ target }) => this.show(target.value || null, after),
-        }),
-      ),
-      field("Version", select(options, after, { id: "after", onchange: ({ target }) => this.show(before, target.value) })),
-      comparison?.ofOptimize && button("Last optimize", toggle, { id: "last-optimize", "aria-pressed": String(shown) }),
+        "Version",
+        select(
+          options, after, {id: "after", onchange: ({target}) => this.show(before, target.value)})),
+      comparison?.ofOptimize &&
+        button("Last optimize", toggle, {id: "last-optimize", "aria-pressed": String(shown)}),
     ];
   }
 
@@ -180,11 +180,10 @@ export class MapView {
     const panels = this.panels;
     this.choices.filter = text;
     const answers = await Promise.allSettled(
-      panels.map(({ listing }) => (text === "" ? null : this.source.opened(listing, text))),
-    );
+      panels.map(({listing}) => (text === "" ? null : this.source.opened(listing, text))));
     if (turn !== this.lighting) return;
     panels.forEach((panel, i) => panel.light(answers[i].value ?? null));
-    const refused = answers.find(({ status }) => status === "rejected");
+    const refused = answers.find(({status}) => status === "rejected");
     if (refused) throw refused.reason;
   }
 }

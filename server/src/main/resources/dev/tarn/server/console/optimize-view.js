@@ -1,7 +1,7 @@
 // Previews an optimize, starts it, and watches it to its end.
 
-import { button, card, field, fill, given, h, problem, select } from "./dom.js";
-import { count, percent, sentence, size } from "./words.js";
+import {button, card, field, fill, given, h, problem, select} from "./dom.js";
+import {count, files, percent, sentence, size} from "./words.js";
 
 const POLL_MILLIS = 400;
 const STRATEGIES = [
@@ -13,14 +13,16 @@ const STRATEGIES = [
 
 /** Calls `onDone` with the job when one that it has watched ends well. */
 export function optimizeView(table, ask, onDone) {
-  const text = (id, placeholder) => h("input.code", { id, placeholder, autocomplete: "off", spellcheck: "false" });
-  const strategy = select(STRATEGIES, "", { id: "strategy" });
+  const text = (id, placeholder) =>
+    h("input.code", {id, placeholder, autocomplete: "off", spellcheck: "false"});
+  const strategy = select(STRATEGIES, "", {id: "strategy"});
   const columns = text("optimize-columns", "a, b");
   const fileSize = text("file-size", size(table.targetFileSize));
   const where = text("optimize-where", "all files");
-  const all = h("input", { id: "rewrite-all", type: "checkbox" });
-  const status = h("div", { id: "optimize-status", role: "status" });
-  const start = button("Start", () => attempt(begin), { id: "start", class: "primary", disabled: true });
+  const all = h("input", {id: "rewrite-all", type: "checkbox"});
+  const status = h("div", {id: "optimize-status", role: "status"});
+  const start =
+    button("Start", () => attempt(begin), {id: "start", class: "primary", disabled: true});
   const options = () => ({
     strategy: strategy.value,
     columns: columns.value.trim(),
@@ -36,19 +38,16 @@ export function optimizeView(table, ask, onDone) {
   const oninput = () => {
     start.disabled = true;
   };
-  const inputs = h(
-    "fieldset.controls",
-    {},
-    field("Strategy", strategy),
-    field("Columns", columns),
-    field("Target file size", fileSize),
-    field("Only files that match", where),
-    h("label.check", {}, all, "Rewrite all"),
-    button("Preview", null, { id: "preview", type: "submit" }),
-    start,
-  );
-  const hint = "Rewrites files into the layout, and changes no row. Preview first; the old files stay until a vacuum.";
-  const element = card("optimize", "Optimize", hint, h("form", { onsubmit, oninput, onchange: oninput }, inputs), status);
+  const inputs =
+    h("fieldset.controls", {}, field("Strategy", strategy), field("Columns", columns),
+      field("Target file size", fileSize), field("Only files that match", where),
+      h("label.check", {}, all, "Rewrite all"),
+      button("Preview", null, {id: "preview", type: "submit"}), start);
+  const hint =
+    "Rewrites files into the layout, and changes no row. Preview first; the old files stay until a vacuum.";
+  const element = card(
+    "optimize", "Optimize", hint, h("form", {onsubmit, oninput, onchange: oninput}, inputs),
+    status);
 
   async function attempt(work) {
     try {
@@ -78,7 +77,7 @@ export function optimizeView(table, ask, onDone) {
     let job = first;
     let watched = false;
     const step = h("span");
-    const bar = h("progress", { "aria-label": "Progress of the step" });
+    const bar = h("progress", {"aria-label": "Progress of the step"});
     while (job.state === "waiting" || job.state === "running") {
       if (!watched) fill(status, h("p.outcome", {}, bar, step));
       watched = true;
@@ -90,9 +89,12 @@ export function optimizeView(table, ask, onDone) {
       job = await ask("progress");
     }
     if (job.state === "failed") throw new Error(`The last optimize failed: ${job.step}`);
-    if (job.state === "none" && watched) throw new Error("The server no longer knows this optimize. See the timeline.");
+    if (job.state === "none" && watched)
+      throw new Error("The server no longer knows this optimize. See the timeline.");
     if (job.state !== "done") return;
-    fill(status, outcome(job.result, "rewrote", "", ""), job.notices.map((notice) => h("p.hint", {}, notice)));
+    fill(
+      status, outcome(job.result, "rewrote", "", ""),
+      job.notices.map((notice) => h("p.hint", {}, notice)));
     if (watched || startedHere) onDone(job);
   }
 
@@ -101,14 +103,14 @@ export function optimizeView(table, ask, onDone) {
 }
 
 function outcome(result, verb, about, ending) {
-  const how = [sentence(result.strategy), result.columns !== "" && [" on ", given(result.columns)]];
-  const inputs = `${count(result.rewrittenFiles, "file")} (${size(result.rewrittenBytes)})`;
+  const how = [
+    result.strategy === "zorder" ? "Z-order" : sentence(result.strategy),
+    result.columns !== "" && [" on ", given(result.columns)]
+  ];
+  const inputs = files(result.rewrittenFiles, result.rewrittenBytes);
   return h(
-    "p.outcome",
-    {},
-    ...how,
-    result.rewrittenFiles === 0
-      ? ": no file needs rewriting."
-      : ` ${verb} ${inputs} into ${about}${count(result.addedFiles, "file")}.${ending}`,
-  );
+    "p.outcome", {}, ...how,
+    result.rewrittenFiles === 0 ?
+      ": no file needs rewriting. Tick “Rewrite all” to rewrite them anyway." :
+      ` ${verb} ${inputs} into ${about}${count(result.addedFiles, "file")}.${ending}`);
 }

@@ -2,9 +2,9 @@
 // which PrunerTwinTest holds it. The order of the bounds, and whether a file may hold nulls, values
 // or NaNs, are still decided in Java.
 
-import { MAY_HOLD_NAN, MAY_HOLD_NULL, MAY_HOLD_VALUE, UNKNOWN } from "./listing.js";
-import { transformed } from "./transforms.js";
-import { compare, decode, rank } from "./values.js";
+import {MAY_HOLD_NAN, MAY_HOLD_NULL, MAY_HOLD_VALUE, UNKNOWN} from "./listing.js";
+import {transformed} from "./transforms.js";
+import {compare, decode, rank} from "./values.js";
 
 const HOLDS = {
   "=": (sign) => sign === 0,
@@ -24,12 +24,12 @@ export async function prune(listing, filter) {
 
 async function testOf(listing, filter) {
   if (!filter.column) {
-    const parts = await Promise.all((filter.all ?? filter.any).map((part) => testOf(listing, part)));
-    return filter.all
-      ? (file) => parts.every((part) => part(file))
-      : (file) => parts.some((part) => part(file));
+    const parts =
+      await Promise.all((filter.all ?? filter.any).map((part) => testOf(listing, part)));
+    return filter.all ? (file) => parts.every((part) => part(file)) :
+                        (file) => parts.some((part) => part(file));
   }
-  const { values, min, max, flags } = await listing.bounds(filter.column);
+  const {values, min, max, flags} = await listing.bounds(filter.column);
   if (!filter.comparison) {
     return (file) => (flags[file] & (filter.isNull ? MAY_HOLD_NULL : MAY_HOLD_VALUE)) !== 0;
   }
@@ -43,27 +43,24 @@ async function testOf(listing, filter) {
     return nan || holds(low) || holds(high) || (low < 0 && high > 0);
   };
   const withinPartition = partitionTest(listing, filter);
-  return (file) =>
-    (flags[file] & MAY_HOLD_VALUE) !== 0 &&
-    withinBounds(file) &&
+  return (file) => (flags[file] & MAY_HOLD_VALUE) !== 0 && withinBounds(file) &&
     withinPartition(listing.partitions[listing.partitionOf[file]]);
 }
 
 /** Only for files that may hold a value, whose partition values are not null. */
-function partitionTest(listing, { column, comparison, value }) {
-  const { type, path } = column;
+function partitionTest(listing, {column, comparison, value}) {
+  const {type, path} = column;
   const holds = HOLDS[comparison];
-  const wanted = listing.fields.map((field) =>
-    field.transform !== "opaque" && path.length === 1 && path[0] === field.column
-      ? transformed(field, type, value)
-      : null,
-  );
+  const wanted = listing.fields.map(
+    (field) => field.transform !== "opaque" && path.length === 1 && path[0] === field.column ?
+      transformed(field, type, value) :
+      null);
   const entryOf = ([index, text]) => {
     const field = listing.fields[index];
     const own = typeof wanted[index] === "bigint" ? BigInt(text) : decode(type, text);
-    return { field, own, sign: compare(own, wanted[index]) };
+    return {field, own, sign: compare(own, wanted[index])};
   };
-  const admits = ({ field, own, sign }) => {
+  const admits = ({field, own, sign}) => {
     if (field.transform === "identity") return holds(sign);
     if (field.transform === "truncate" && wrapsAround(type, own, field.width)) return true;
     const keepsOrder = field.transform === "truncate" || field.transform === "time";
@@ -84,7 +81,7 @@ function wrapsAround(type, start, width) {
 /** Calendar parts order the time only when read together, from the year down. */
 function withinCalendar(entries, holds) {
   for (const grain of NESTED_GRAINS) {
-    const part = entries.find(({ field }) => field.transform === "calendar" && field.grain === grain);
+    const part = entries.find(({field}) => field.transform === "calendar" && field.grain === grain);
     if (!part) break;
     if (part.sign !== 0) return holds(part.sign);
   }

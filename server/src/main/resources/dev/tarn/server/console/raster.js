@@ -1,7 +1,7 @@
-// Paints boxes in time that grows with their number plus the pixels, never with their area: each box
-// marks only its corners, and one running sum then tells how many boxes cover each pixel.
+// Paints boxes in time that grows with their number plus the pixels, never with their area: each
+// box marks only its corners, and one running sum then tells how many boxes cover each pixel.
 
-import { colorOf } from "./theme.js";
+import {colorOf} from "./theme.js";
 
 /** So that a file with a single value can still be seen. */
 const MIN_PIXELS = 3;
@@ -16,7 +16,7 @@ class Coverage {
   }
 
   add(left, top, right, bottom, amount) {
-    const { width, height, counts } = this;
+    const {width, height, counts} = this;
     const x = Math.max(0, left);
     const y = Math.max(0, top);
     if (x >= Math.min(right, width) || y >= Math.min(bottom, height)) return;
@@ -27,7 +27,7 @@ class Coverage {
   }
 
   summed() {
-    const { width, counts } = this;
+    const {width, counts} = this;
     for (let start = 0; start < counts.length; start += width) {
       let row = 0;
       for (let i = start; i < start + width; i++) {
@@ -45,12 +45,13 @@ function pixels(low, high, from, to, length) {
   const start = Math.round((low - from) * scale);
   const end = Math.round((high - from) * scale);
   if (end - start >= MIN_PIXELS) return [start, end];
-  const first = end < 0 || start > length ? start - 1 : Math.min(Math.max(start - 1, 0), length - MIN_PIXELS);
+  const first =
+    end < 0 || start > length ? start - 1 : Math.min(Math.max(start - 1, 0), length - MIN_PIXELS);
   return [first, first + MIN_PIXELS];
 }
 
 /** A file's box as left, top, right and bottom, in a view {x0, x1, y0, y1}. */
-export function rectangle({ x, y }, file, view, width, height) {
+export function rectangle({x, y}, file, view, width, height) {
   const [left, right] = pixels(x.low[file], x.high[file], view.x0, view.x1, width);
   const [top, bottom] = pixels(1 - y.high[file], 1 - y.low[file], 1 - view.y1, 1 - view.y0, height);
   return [left, top, right, bottom];
@@ -69,7 +70,7 @@ export function paint(canvas, boxes, view, opened) {
   context.putImageData(image, 0, 0);
 }
 
-function paintLayer({ width, height, data }, boxes, view, includes, { r, g, b }, faintest) {
+function paintLayer({width, height, data}, boxes, view, includes, {r, g, b}, faintest) {
   const fill = new Coverage(width, height);
   const edge = new Coverage(width, height);
   let visible = 0;
@@ -85,9 +86,9 @@ function paintLayer({ width, height, data }, boxes, view, includes, { r, g, b },
   const depths = fill.summed();
   const edges = edge.summed();
   const shades = Float32Array.from(
-    { length: MAX_DEPTH + 1 },
-    (_, depth) => faintest + (0.85 - faintest) * (1 - 1 / (1 + 0.2 * Math.log2(Math.max(1, depth)))),
-  );
+    {length: MAX_DEPTH + 1},
+    (_, depth) =>
+      faintest + (0.85 - faintest) * (1 - 1 / (1 + 0.2 * Math.log2(Math.max(1, depth)))));
   // Where thousands of outlines would cover everything, they fade.
   const outline = Math.min(0.8, 25 / Math.sqrt(visible));
   for (let i = 0; i < depths.length; i++) {

@@ -1,11 +1,11 @@
 // All the views of one table, on one page.
 
-import { columnsCard, layoutCard, propertiesCard } from "./definition.js";
-import { badge, given, h } from "./dom.js";
-import { histogram } from "./histogram.js";
-import { MapView } from "./map-view.js";
-import { timeline } from "./timeline.js";
-import { number, size } from "./words.js";
+import {columnsCard, layoutCard, propertiesCard} from "./definition.js";
+import {badge, given, h} from "./dom.js";
+import {histogram} from "./histogram.js";
+import {MapView} from "./map-view.js";
+import {timeline} from "./timeline.js";
+import {number, size} from "./words.js";
 
 /** See MapView for the source and the choices. `actions` is a card to go under the map, or null. */
 export function tableView(table, source, choices, actions) {
@@ -15,9 +15,7 @@ export function tableView(table, source, choices, actions) {
     map.show(version, table.version);
     map.element.querySelector("h2").focus();
   };
-  // A comparison is shown unasked only while it ends in the table as it is now.
-  const before = table.comparison?.after === table.version ? table.comparison.before : null;
-  map.show(before, table.version);
+  map.start();
   return [
     heading(table),
     map.element,
@@ -31,16 +29,16 @@ export function tableView(table, source, choices, actions) {
 function heading(table) {
   const figure = (label, value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
   return h(
-    "div.heading",
-    {},
-    h("div", {}, h("h1", {}, given(table.title, 100), " ", badge(table.format)), h("p.hint.code", {}, given(table.location, 160))),
-    h(
-      "dl.figures",
-      {},
-      figure("Rows", (table.rowsExact ? "" : "≈ ") + number(table.rows)),
-      figure("Files", number(table.files)),
-      figure("Size", size(table.bytes)),
-      figure("Partitions", number(table.health.partitions)),
-    ),
-  );
+    "div.heading", {},
+    h("div", {}, h("h1", {}, given(table.title, 100), " ", badge(table.format)),
+      h("p.hint.code", {}, given(table.location, 160))),
+    h("dl.figures", {},
+      figure(
+        "Rows",
+        (table.uncountedFiles > 0 ? "≥ " :
+           table.rowsExact        ? "" :
+                                    "≈ ") +
+          number(table.rows)),
+      figure("Files", number(table.files)), figure("Size", size(table.bytes)),
+      figure("Partitions", number(table.health.partitions))));
 }

@@ -1,6 +1,6 @@
 // Light and dark: the system's choice, until the user makes another.
 
-import { button, h } from "./dom.js";
+import {button, h} from "./dom.js";
 
 const KEY = "tarn.theme";
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
@@ -29,14 +29,15 @@ export function themeButton() {
   const apply = () => {
     document.documentElement.dataset.theme = isDark() ? "dark" : "light";
     element.textContent = isDark() ? "Light theme" : "Dark theme";
-    for (const canvas of document.querySelectorAll(".repaints")) canvas.dispatchEvent(new Event("repaint"));
+    for (const canvas of document.querySelectorAll(".repaints"))
+      canvas.dispatchEvent(new Event("repaint"));
   };
   const flip = () => {
     chosen = isDark() ? "light" : "dark";
     stored((storage) => storage.setItem(KEY, chosen));
     apply();
   };
-  const element = button("", flip, { id: "theme" });
+  const element = button("", flip, {id: "theme"});
   systemDark.addEventListener("change", apply);
   apply();
   return element;

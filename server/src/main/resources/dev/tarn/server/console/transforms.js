@@ -1,6 +1,6 @@
 // Turns a value into a partition value: the twin of TransformValues.
 
-import { floorMod, toDate } from "./values.js";
+import {floorMod, toDate} from "./values.js";
 
 const DAY = 86400000;
 
@@ -46,7 +46,7 @@ function hashedBytes(type, value) {
   if (type.kind === "text") return new TextEncoder().encode(value);
   if (type.kind === "bytes") return (value.match(/../g) ?? []).map((pair) => parseInt(pair, 16));
   const littleEndian = (length) =>
-    Array.from({ length }, (_, i) => Number(BigInt.asUintN(8, value >> BigInt(8 * i))));
+    Array.from({length}, (_, i) => Number(BigInt.asUintN(8, value >> BigInt(8 * i))));
   if (!type.name.startsWith("decimal")) return littleEndian(8);
   let length = 1;
   while (BigInt.asIntN(8 * length, value) !== value) length++;

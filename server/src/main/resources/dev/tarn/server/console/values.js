@@ -1,10 +1,16 @@
-// A column's values. Every exact type is a BigInt, so no digit is lost: a decimal without its point,
-// a date in days and a timestamp in microseconds since 1970. Binary data is hexadecimal text.
+// A column's values. Every exact type is a BigInt, so no digit is lost: a decimal without its
+// point, a date in days and a timestamp in microseconds since 1970. Binary data is hexadecimal
+// text.
 
 export const MICROS_PER_HOUR = 3600000000n;
 export const MICROS_PER_DAY = 24n * MICROS_PER_HOUR;
 
-const INTEGER_BITS = { tinyint: 8n, smallint: 16n, int: 32n, bigint: 64n };
+const INTEGER_BITS = {
+  tinyint: 8n,
+  smallint: 16n,
+  int: 32n,
+  bigint: 64n
+};
 const KINDS = {
   float: "real",
   double: "real",
@@ -16,18 +22,20 @@ const KINDS = {
   timestamptz: "timestamp",
 };
 
-/** Reads Tarn's spelling of a type. Integers and decimals are one kind, with a range and a scale. */
+/**
+ * Reads Tarn's spelling of a type. Integers and decimals are one kind, with a range and a scale.
+ */
 export function typeOf(name) {
   const decimal = /^decimal\((\d+),(\d+)\)$/.exec(name);
   if (decimal) {
     const highest = 10n ** BigInt(decimal[1]) - 1n;
-    return { name, kind: "exact", scale: Number(decimal[2]), lowest: -highest, highest };
+    return {name, kind: "exact", scale: Number(decimal[2]), lowest: -highest, highest};
   }
   if (name in INTEGER_BITS) {
     const half = 1n << (INTEGER_BITS[name] - 1n);
-    return { name, kind: "exact", scale: 0, lowest: -half, highest: half - 1n };
+    return {name, kind: "exact", scale: 0, lowest: -half, highest: half - 1n};
   }
-  return { name, kind: KINDS[name] ?? "bytes", scale: 0 };
+  return {name, kind: KINDS[name] ?? "bytes", scale: 0};
 }
 
 export function decode(type, text) {
@@ -55,8 +63,10 @@ export function rank(values, value) {
     const middle = (low + high) >> 1;
     const sign = compare(values[middle], value);
     if (sign === 0) return middle;
-    if (sign < 0) low = middle + 1;
-    else high = middle - 1;
+    if (sign < 0)
+      low = middle + 1;
+    else
+      high = middle - 1;
   }
   return low - 0.5;
 }
@@ -73,7 +83,8 @@ export function toDate(type, value) {
 
 export function fromDate(type, date) {
   const micros = BigInt(date.getTime()) * 1000n;
-  return type.kind === "date" ? (micros - floorMod(micros, MICROS_PER_DAY)) / MICROS_PER_DAY : micros;
+  return type.kind === "date" ? (micros - floorMod(micros, MICROS_PER_DAY)) / MICROS_PER_DAY :
+                                micros;
 }
 
 /** A value with all of its digits. */
@@ -88,9 +99,8 @@ export function spell(type, value) {
     case "timestamp":
       return spellTime(type, value);
     default:
-      return type.name === "uuid"
-        ? value.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-")
-        : String(value);
+      return type.name === "uuid" ? value.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-") :
+                                    String(value);
   }
 }
 

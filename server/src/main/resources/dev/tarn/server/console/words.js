@@ -13,7 +13,11 @@ export function count(amount, noun) {
 
 export function size(bytes) {
   const unit = Math.min(UNITS.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${Number((bytes / 1024 ** unit).toFixed(1))} ${UNITS[unit]}`;
+  return `${Number((bytes / 1024 ** unit).toFixed(unit === 0 ? 0 : 1))} ${UNITS[unit]}`;
+}
+
+export function files(amount, bytes) {
+  return `${count(amount, "file")} (${size(bytes)})`;
 }
 
 export function percent(share) {
@@ -38,6 +42,5 @@ export function clipped(text, length) {
   const short = points.length > length ? `${points.slice(0, length - 1).join("")}…` : text;
   return short.replace(
     /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
