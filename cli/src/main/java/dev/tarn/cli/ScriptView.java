@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import dev.tarn.core.Version;
 import dev.tarn.flink.run.JobResult;
 import dev.tarn.flink.run.QueryRows;
 import dev.tarn.flink.run.SqlScript;
@@ -70,6 +71,7 @@ final class ScriptView implements SqlScript.Output {
               .with("name", sink.name())
               .with("state", Names.fold(job.state().name()))
               .with("rows", rows)
+              .with("version", sink.version().map(Version::id))
               .with("job_id", job.id())
               .with("seconds", seconds));
       if (!command.json) {
@@ -77,7 +79,13 @@ final class ScriptView implements SqlScript.Output {
         command.say(
             job.state() == JobResult.State.RUNNING
                 ? sink.name() + ": running as job " + job.id() + "."
-                : String.format(Locale.ROOT, "%s: %s in %.1f s.", sink.name(), done, seconds));
+                : String.format(
+                    Locale.ROOT,
+                    "%s: %s in %.1f s%s.",
+                    sink.name(),
+                    done,
+                    seconds,
+                    sink.version().map(id -> ", version " + id).orElse("")));
       }
     }
     command.terminal().out().flush();

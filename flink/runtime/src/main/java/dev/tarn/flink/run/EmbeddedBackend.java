@@ -3,6 +3,8 @@ package dev.tarn.flink.run;
 import static org.apache.flink.configuration.RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_FAILURE_RATE_INTERVAL;
 import static org.apache.flink.configuration.RestartStrategyOptions.RESTART_STRATEGY_FAILURE_RATE_MAX_FAILURES_PER_INTERVAL;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,7 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient.JobFinalizationBehavior;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One mini cluster for all the jobs of a session, as starting it costs more than a small job. */
@@ -39,6 +42,7 @@ final class EmbeddedBackend implements Backend {
   private final int slots;
   private final Map<JobID, Integer> slotsTaken = new HashMap<>();
   private @Nullable MiniCluster cluster;
+  private @Nullable Path folder;
   private int taskManagers = 1;
 
   EmbeddedBackend(int slots) {
@@ -110,6 +114,10 @@ final class EmbeddedBackend implements Backend {
     if (cluster == null) {
       Map<String, String> own = new HashMap<>(settings.toMap());
       own.keySet().removeIf(JOB_SETTING.asMatchPredicate());
+      folder = Files.createTempDirectory("tarn-flink-job-");
+      // Without a folder, Flink refuses to checkpoint more than 5 MB.
+      own.put("execution.checkpointing.dir", folder.resolve("checkpoints").toUri().toString());
+      own.putIfAbsent("io.tmp.dirs", folder.toString());
       cluster =
           new MiniCluster(
               new MiniClusterConfiguration.Builder()
@@ -153,6 +161,9 @@ final class EmbeddedBackend implements Backend {
       // What the jobs committed stands, whether or not the cluster stops cleanly.
       cluster.closeAsync().exceptionally(failure -> null).join();
       cluster = null;
+    }
+    if (folder != null) {
+      FileUtils.deleteDirectoryQuietly(folder.toFile());
     }
   }
 

@@ -37,7 +37,21 @@ final class Failures {
       Pattern.compile(
           "(ClassNotFoundException|NoClassDefFoundError|Cannot load user class): (\\S+)");
 
+  private static final Pattern POSITION =
+      Pattern.compile(
+          "(?:From|At| at) line (\\d{1,9}), column \\d+(?: to line \\d+, column \\d+)?(: )?");
+
   private Failures() {}
+
+  /** The line of a statement that a message points at, or else its first. */
+  static int lineOf(String message) {
+    Matcher position = POSITION.matcher(message);
+    return position.find() ? Integer.parseInt(position.group(1)) : 1;
+  }
+
+  static String withoutPosition(String message) {
+    return POSITION.matcher(message).replaceAll("");
+  }
 
   /** A failure before the job ran, or while its rows were fetched. */
   static TarnException ofStatement(Throwable failure) {

@@ -2,6 +2,8 @@ package dev.tarn.flink.run;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import dev.tarn.core.Version;
+import dev.tarn.flink.sink.SinkReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +16,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.table.api.TableResult;
 import org.jspecify.annotations.Nullable;
 
 /** A job that writes to sinks, from its submission on. */
@@ -26,6 +29,7 @@ public final class FlinkJob {
   private final Redactor redactor;
   private final JobClient client;
   private final List<String> sinks;
+  private final List<String> identifiers;
   private final boolean bounded;
   private final long start = System.nanoTime();
   private Duration nextReport = FIRST_REPORT;
@@ -34,12 +38,13 @@ public final class FlinkJob {
   FlinkJob(
       FlinkSession session,
       Redactor redactor,
-      JobClient client,
+      TableResult submitted,
       List<String> sinks,
       boolean bounded) {
     this.session = session;
     this.redactor = redactor;
-    this.client = client;
+    this.client = submitted.getJobClient().orElseThrow();
+    this.identifiers = submitted.getResolvedSchema().getColumnNames();
     this.sinks = List.copyOf(sinks);
     this.bounded = bounded;
     session
@@ -108,9 +113,18 @@ public final class FlinkJob {
               && Math.abs(share - 1) < ROUNDING;
       results.add(
           new JobResult.Sink(
-              sinks.get(i), whole ? OptionalLong.of(rows(counts, i)) : OptionalLong.empty()));
+              sinks.get(i),
+              whole ? OptionalLong.of(rows(counts, i)) : OptionalLong.empty(),
+              version(counts, i)));
     }
     return new JobResult(id(), state, age(), results);
+  }
+
+  private Optional<Version> version(Map<String, Object> counts, int sink) {
+    return SinkReport.of(counts).stream()
+        .filter(report -> report.identifier().equals(identifiers.get(sink)))
+        .findFirst()
+        .flatMap(SinkReport::version);
   }
 
   private static long rows(Map<String, Object> counts, int sink) {

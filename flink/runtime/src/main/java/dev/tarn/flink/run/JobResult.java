@@ -1,7 +1,9 @@
 package dev.tarn.flink.run;
 
+import dev.tarn.core.Version;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -23,8 +25,9 @@ public record JobResult(String id, State state, Duration time, List<Sink> sinks)
    *
    * @param rows how many inserts, updates and deletes it was sent; unknown while the job runs, and
    *     after a streaming job was restarted
+   * @param version of a Tarn table, after the job's last commit
    */
-  public record Sink(String name, OptionalLong rows) {}
+  public record Sink(String name, OptionalLong rows, Optional<Version> version) {}
 
   public JobResult {
     sinks = List.copyOf(sinks);

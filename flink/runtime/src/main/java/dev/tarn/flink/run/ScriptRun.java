@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.ResultKind;
 import org.apache.flink.table.api.SqlParserException;
@@ -33,10 +31,6 @@ final class ScriptRun {
   /** Flink would wait inside the call, with no progress; so the run does the waiting itself. */
   private static final String WAIT_FOR_ALL = "table.dml-sync";
 
-  private static final Pattern POSITION =
-      Pattern.compile(
-          "(?:From|At|at) line (\\d{1,9}), column \\d+(?: to line \\d+, column \\d+)?(: )?");
-
   private final String name;
   private final FlinkSession session;
   private final TableSession tables;
@@ -54,7 +48,7 @@ final class ScriptRun {
   }
 
   List<JobResult> run(List<Statement> statements) {
-    statements.forEach(this::noteSecrets);
+    statements.forEach(tables::noteSecrets);
     statements.forEach(statement -> at(statement, () -> checkSyntax(statement)));
     try {
       for (Statement statement : statements) {
@@ -72,18 +66,9 @@ final class ScriptRun {
     return List.copyOf(results);
   }
 
-  /** Any text after a secret's name counts, as the fault may be in the option's own spelling. */
-  private void noteSecrets(Statement statement) {
-    String before = "";
-    for (String literal : statement.literals()) {
-      tables.noteSecrets(Map.of(before.matches("[\\w.-]+") ? before : "", literal));
-      before = tables.withoutSecrets(literal).equals(literal) ? literal : "";
-    }
-  }
-
   /** A slip in the last statement must not come to light after the first has written. */
   private boolean checkSyntax(Statement statement) {
-    return tables.guarded(
+    return tables.guardedWithPosition(
         () -> {
           try {
             tables.internals().getParser().parse(statement.sql());
@@ -103,7 +88,8 @@ final class ScriptRun {
       throw new TarnException(ErrorCode.JOB_FAILED, "the script was stopped before this line.");
     }
     Operation operation =
-        tables.guarded(() -> tables.internals().getParser().parse(statement.sql()).get(0));
+        tables.guardedWithPosition(
+            () -> tables.internals().getParser().parse(statement.sql()).get(0));
     if (operation instanceof QuitOperation) {
       return false;
     } else if (operation instanceof SetOperation set) {
@@ -112,7 +98,8 @@ final class ScriptRun {
       waitsForAll &= !reset.getKey().orElse(WAIT_FOR_ALL).equals(WAIT_FOR_ALL);
       tables.reset(reset.getKey());
     } else {
-      TableResult result = tables.guarded(() -> tables.internals().executeInternal(operation));
+      TableResult result =
+          tables.guardedWithPosition(() -> tables.internals().executeInternal(operation));
       if (result.getJobClient().isPresent() && !(operation instanceof QueryOperation)) {
         follow(statement, result);
       } else if (result.getResultKind() == ResultKind.SUCCESS_WITH_CONTENT) {
@@ -145,7 +132,7 @@ final class ScriptRun {
     } else {
       tables.set(key, value);
       // A bad value is then reported at its own line.
-      tables.guarded(tables::environment);
+      tables.guardedWithPosition(tables::environment);
     }
   }
 
@@ -157,12 +144,7 @@ final class ScriptRun {
 
   private void follow(Statement statement, TableResult submitted) {
     wrote = true;
-    FlinkJob job =
-        tables.job(
-            submitted,
-            submitted.getResolvedSchema().getColumnNames().stream()
-                .map(TableSession::brief)
-                .toList());
+    FlinkJob job = tables.job(submitted);
     if (job.isBounded() || waitsForAll) {
       report(job.await());
     } else {
@@ -195,14 +177,12 @@ final class ScriptRun {
       return work.get();
     } catch (TarnException e) {
       String message = String.valueOf(e.getMessage());
-      Matcher position = POSITION.matcher(message);
-      int line = statement.line();
-      if (position.find()) {
-        line += Integer.parseInt(position.group(1)) - 1;
-        message = position.replaceFirst("").replace(" .", ".");
-      }
+      int line = statement.line() + Failures.lineOf(message) - 1;
       TarnException error =
-          new TarnException(e.code(), name + ", line " + line + ": " + message, e.getCause());
+          new TarnException(
+              e.code(),
+              name + ", line " + line + ": " + Failures.withoutPosition(message),
+              e.getCause());
       throw wrote ? Failures.afterWrites(error) : error;
     }
   }

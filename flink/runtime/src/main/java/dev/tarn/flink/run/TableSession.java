@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableConfig;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -24,6 +25,7 @@ import org.apache.flink.table.catalog.GenericInMemoryCatalogStore;
 import org.apache.flink.table.delegation.Executor;
 import org.apache.flink.table.factories.PlannerFactoryUtil;
 import org.apache.flink.table.module.ModuleManager;
+import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.resource.ResourceManager;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,7 @@ public final class TableSession implements AutoCloseable {
   private final CatalogManager catalogs;
   private final FunctionCatalog functions;
   private @Nullable Planning planning;
+  private int views;
 
   private record Planning(JobEnvironment jobs, StreamTableEnvironmentImpl tables) {}
 
@@ -122,12 +125,54 @@ public final class TableSession implements AutoCloseable {
     options.forEach(redactor::note);
   }
 
+  /** The same for the options in SQL. */
+  public void noteSecrets(String sql) {
+    Statements.of(sql).forEach(this::noteSecrets);
+  }
+
+  /** Any text after a secret's name counts, as the fault may be in the option's own spelling. */
+  void noteSecrets(Statements.Statement statement) {
+    String before = "";
+    for (String literal : statement.literals()) {
+      redactor.note(before.matches("[\\w.-]+") ? before : "", literal);
+      before = withoutSecrets(literal).equals(literal) ? literal : "";
+    }
+  }
+
+  public boolean hasTable(String name) {
+    return catalogs
+        .getTable(catalogs.qualifyIdentifier(internals().getParser().parseIdentifier(name)))
+        .isPresent();
+  }
+
+  public boolean isQuery(String sql) {
+    return guarded(() -> internals().getParser().parse(sql).get(0) instanceof QueryOperation);
+  }
+
+  /** Names a table in the catalog in memory, for use in SQL. */
+  public String hiddenView(Table table) {
+    String name = CATALOG + "." + DATABASE + ".frame$" + ++views;
+    internals().createTemporaryView(name, table);
+    return name;
+  }
+
   public String withoutSecrets(String text) {
     return redactor.hide(text);
   }
 
   /** Calls Flink, and lets only a short {@link TarnException} out. */
   public <T> T guarded(Supplier<T> work) {
+    try {
+      return guardedWithPosition(work);
+    } catch (TarnException e) {
+      // The position is in SQL that the caller may never have seen.
+      String message = String.valueOf(e.getMessage());
+      String plain = Failures.withoutPosition(message);
+      throw plain.equals(message) ? e : new TarnException(e.code(), plain, e.getCause());
+    }
+  }
+
+  <T> T guardedWithPosition(Supplier<T> work) {
     try {
       return work.get();
     } catch (RuntimeException | AssertionError | NoClassDefFoundError e) {
@@ -139,14 +184,16 @@ public final class TableSession implements AutoCloseable {
     }
   }
 
-  /** The job of an insert that was just submitted, with a name for each of its sinks. */
+  /** The job of an insert that was just submitted. */
+  public FlinkJob job(TableResult submitted) {
+    return job(
+        submitted,
+        submitted.getResolvedSchema().getColumnNames().stream().map(TableSession::brief).toList());
+  }
+
+  /** The same, with another name for each of its sinks. */
   public FlinkJob job(TableResult submitted, List<String> sinks) {
-    return new FlinkJob(
-        session,
-        redactor,
-        submitted.getJobClient().orElseThrow(),
-        sinks,
-        planning().jobs().wasBounded());
+    return new FlinkJob(session, redactor, submitted, sinks, planning().jobs().wasBounded());
   }
 
   /** The rows of a query that was just submitted, or of a statement such as SHOW TABLES. */
@@ -157,7 +204,7 @@ public final class TableSession implements AutoCloseable {
   }
 
   /** Refers to a table of the default database by its name alone. */
-  static String brief(String identifier) {
+  private static String brief(String identifier) {
     String prefix = CATALOG + "." + DATABASE + ".";
     return identifier.startsWith(prefix) ? identifier.substring(prefix.length()) : identifier;
   }

@@ -10,61 +10,19 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SqlScriptTest {
+class SqlScriptTest extends Scripts {
   private static final String NUMBERS =
       """
       CREATE TABLE numbers (id BIGINT) WITH ('connector' = 'datagen', 'fields.id.kind' = 'sequence',
         'fields.id.start' = '1', 'fields.id.end' = '100', 'number-of-rows' = '100');
       CREATE TABLE void (id BIGINT) WITH ('connector' = 'blackhole');
       """;
-  private static final List<String> NOTICES = Collections.synchronizedList(new ArrayList<>());
-  private static FlinkSession session;
-
-  @TempDir Path folder;
-  private final List<List<Object>> rows = new ArrayList<>();
-
-  @BeforeAll
-  static void open() {
-    session =
-        FlinkCluster.embedded()
-            .withSlots(2)
-            .open(
-                new Listener() {
-                  @Override
-                  public void notice(String message) {
-                    NOTICES.add(message);
-                  }
-                });
-  }
-
-  @AfterAll
-  static void close() {
-    session.close();
-  }
-
-  private List<JobResult> run(String sql) {
-    return SqlScript.of("s.sql", sql)
-        .run(
-            session,
-            new SqlScript.Output() {
-              @Override
-              public void rows(QueryRows result) {
-                result.forEach(rows::add);
-              }
-            });
-  }
 
   private String files(String name, String format) {
     return "CREATE TABLE %s (id BIGINT, note STRING) WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = '%s');\n"
