@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
       Upkeep.class,
       RemoteZorder.class,
       FlinkZorder.class,
+      FlinkSink.class,
       Advising.class,
       PageWriting.class
     },

@@ -67,6 +67,8 @@ public final class ConnectorOptions {
       text("clustered-by", "The columns of Delta's liquid clustering.");
   public static final ConfigOption<String> ZORDER_BY =
       text("zorder-by", "The columns of a z-order.");
+  public static final ConfigOption<String> COLUMN_WEIGHTS =
+      text("column-weights", "How much each clustering column counts.");
   public static final ConfigOption<String> SORT_ORDER =
       text("sort-order", "A sort order, such as id, ts desc.");
   public static final ConfigOption<String> BUCKET_INDEX =
@@ -110,6 +112,7 @@ public final class ConnectorOptions {
           PARTITIONED_BY,
           CLUSTERED_BY,
           ZORDER_BY,
+          COLUMN_WEIGHTS,
           SORT_ORDER,
           BUCKET_INDEX,
           KEY,
@@ -145,6 +148,7 @@ public final class ConnectorOptions {
     given.getOptional(CLUSTERED_BY).ifPresent(text -> table.clusteredBy(names(text)));
     given.getOptional(ZORDER_BY).ifPresent(text -> table.zorderBy(names(text)));
     given.getOptional(SORT_ORDER).ifPresent(text -> table.sortOrder(parts(text)));
+    given.getOptional(COLUMN_WEIGHTS).ifPresent(text -> table.columnWeights(parts(text)));
     given.getOptional(BUCKET_INDEX).ifPresent(table::bucketIndex);
     given.getOptional(EVENT_TIME).map(Names::unquote).ifPresent(table::eventTime);
     given.getOptional(TARGET_FILE_SIZE).map(ByteSize::parse).ifPresent(table::targetFileSize);
