@@ -66,6 +66,10 @@ final class RunCommand extends TableCommand {
   }
 
   private SqlScript script() throws IOException {
+    if (catalogUrl != null || !icebergProperties.isEmpty()) {
+      throw usage(
+          "a script names its own catalogs. Write CREATE CATALOG lake WITH ('type' = 'tarn', 'catalog' = 'URL') in it, or set TARN_CATALOG.");
+    }
     return file.equals("-")
         ? SqlScript.read("standard input", terminal().in())
         : SqlScript.read(Path.of(file));

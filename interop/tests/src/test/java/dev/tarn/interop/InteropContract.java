@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What holds between Tarn and Spark in every format. */
-abstract class InteropContract extends RaceContract {
+abstract class InteropContract extends FrameContract {
   InteropContract(Format format) {
     super(format);
   }

@@ -21,7 +21,7 @@ final class FlinkSql {
   }
 
   static String interval(Duration time) {
-    if (time.isNegative() || time.toDays() > MAX_DAYS || time.getNano() % 1_000_000 != 0) {
+    if (time.isNegative() || time.toDays() > MAX_DAYS || time.toNanos() % 1_000_000 != 0) {
       throw DataFrames.usage(
           "Flink cannot count with "
               + time

@@ -116,6 +116,9 @@ public final class FlinkCluster {
   public FlinkSession open(Listener listener) {
     Backend backend =
         address.isPresent() ? new RemoteBackend(address.get(), jars) : new EmbeddedBackend(slots);
+    if (backend.slots() == 0) {
+      listener.notice("No task manager has joined " + backend + " yet. Jobs will wait for one.");
+    }
     return new FlinkSession(backend, jars, settings, listener);
   }
 

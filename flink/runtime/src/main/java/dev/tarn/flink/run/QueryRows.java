@@ -1,5 +1,11 @@
 package dev.tarn.flink.run;
+import java.util.Iterator;
+import java.util.Optional;
 
+import org.apache.flink.core.execution.JobClient;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicReference;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Array;
@@ -12,16 +18,18 @@ import java.util.function.Consumer;
 import org.apache.flink.table.api.TableResult;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
-import org.apache.flink.util.CloseableIterator;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query, to be read once. Closing them cancels its job. */
 public final class QueryRows implements AutoCloseable {
+  private static final int QUEUED_ROWS = 256;
+
   private final TableSession tables;
   private final FlinkSession session;
   private final TableResult result;
   private final boolean bounded;
   private final boolean mayChange;
+  private volatile boolean abandoned;
 
   QueryRows(
       TableSession tables,
@@ -96,14 +104,54 @@ public final class QueryRows implements AutoCloseable {
   }
 
   private void fetch(Consumer<Row> visitor) {
-    CloseableIterator<Row> rows = result.collect();
-    while (tables.guarded(rows::hasNext)) {
-      visitor.accept(rows.next());
+    JobClient job = result.getJobClient().orElse(null);
+    if (job == null) {
+      result.collect().forEachRemaining(visitor);
+      return;
     }
-    // Flink ends the rows of a cancelled job, or of an interrupted reader, as if they were whole.
-    result
-        .getJobClient()
-        .ifPresent(job -> tables.guarded(() -> session.await(job, accumulators -> {})));
+    // Flink's iterator swallows interrupts, so another thread waits on it.
+    BlockingQueue<Optional<Row>> queue = new ArrayBlockingQueue<>(QUEUED_ROWS);
+    AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+    Thread fetcher = new Thread(() -> fill(queue, failure), "tarn-rows");
+    fetcher.setDaemon(true);
+    fetcher.start();
+    try {
+      for (Optional<Row> row = queue.take(); row.isPresent(); row = queue.take()) {
+        visitor.accept(row.get());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      close();
+      throw Failures.cancelled(job.getJobID());
+    } finally {
+      abandoned = true;
+      queue.clear();
+    }
+    tables.guarded(
+        () -> {
+          RuntimeException thrown = failure.get();
+          if (thrown != null) {
+            throw thrown;
+          }
+          // Flink ends the rows of a cancelled job as if they were whole.
+          return session.await(job, accumulators -> {});
+        });
+  }
+
+  private void fill(
+      BlockingQueue<Optional<Row>> queue, AtomicReference<@Nullable RuntimeException> failure) {
+    try {
+      try {
+        for (Iterator<Row> rows = result.collect(); !abandoned && rows.hasNext(); ) {
+          queue.put(Optional.of(rows.next()));
+        }
+      } catch (RuntimeException | Error e) {
+        failure.set(new IllegalStateException(e));
+      }
+      queue.put(Optional.empty());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private static @Nullable Object plain(@Nullable Object value) {

@@ -1,5 +1,9 @@
 package dev.tarn.flink.run;
 
+import org.apache.flink.table.operations.ddl.CreateTableOperation;
+import org.apache.flink.table.operations.ddl.CreateDatabaseOperation;
+import org.apache.flink.table.operations.ddl.AlterOperation;
+import org.apache.flink.table.operations.ddl.DropOperation;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.ErrorCode;
@@ -100,13 +104,23 @@ final class ScriptRun {
     } else {
       TableResult result =
           tables.guardedWithPosition(() -> tables.internals().executeInternal(operation));
-      if (result.getJobClient().isPresent() && !(operation instanceof QueryOperation)) {
+      wrote |= changesCatalog(operation);
+ if (result.getJobClient().isPresent() && !(operation instanceof QueryOperation)) {
         follow(statement, result);
       } else if (result.getResultKind() == ResultKind.SUCCESS_WITH_CONTENT) {
         show(result);
       }
     }
     return true;
+  }
+
+  /** Whether a statement may have changed something that outlasts the script. */
+  private boolean changesCatalog(Operation operation) {
+    if (operation instanceof CreateTableOperation table) {
+      return !table.isTemporary() && !table.getTableIdentifier().getCatalogName().equals(TableSession.CATALOG);
+    }
+    return tables.environment().listCatalogs().length > 1
+        && (operation instanceof CreateDatabaseOperation || operation instanceof AlterOperation || operation instanceof DropOperation);
   }
 
   private void set(SetOperation set) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Table API on a session's cluster: what scripts and DataFrames have in common. */
 public final class TableSession implements AutoCloseable {
-  private static final String CATALOG = "default_catalog";
+  static final String CATALOG = "default_catalog";
   private static final String DATABASE = "default_database";
 
   private final FlinkSession session;

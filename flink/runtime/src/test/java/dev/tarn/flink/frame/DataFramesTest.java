@@ -1,4 +1,7 @@
 package dev.tarn.flink.frame;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.function.Consumer;
 
 import static org.apache.flink.table.api.Expressions.$;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -184,6 +187,28 @@ class DataFramesTest extends Scripts {
                     .readJson(path("in"), new ReadSpec().option("scan.split-size", "1KB"))
                     .select("a", "b.c", "day")))
         .containsExactlyInAnyOrder("1, null, 1", "2, true, 2");
+  }
+
+  @Test
+  void aWatchedFolderGivesNewFilesUntilAnInterrupt() throws IOException {
+    Path watched = Files.createDirectory(folder.resolve("watched"));
+    Files.writeString(watched.resolve("a.json"), "{\"id\":1}\n");
+    Files.writeString(folder.resolve("b.json"), "{\"id\":2}\n");
+    List<Object> seen = new ArrayList<>();
+    try (DataFrames streams = DataFrames.streaming(SESSION, Duration.ofMillis(100))) {
+      DataFrame ids =
+          streams.readJson(watched.toString(), new ReadSpec().schema("id INT").monitorInterval(Duration.ofMillis(50)));
+      Consumer<Row> visitor =
+          row -> {
+            seen.add(row.getField("id"));
+            if (!folder.resolve("b.json").toFile().renameTo(watched.resolve("b.json").toFile())) {
+              Thread.currentThread().interrupt();
+            }
+          };
+      assertRefused(() -> ids.forEach(visitor), ErrorCode.JOB_FAILED, "was cancelled");
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    assertThat(seen).containsExactly(1, 2);
   }
 
   @Test
