@@ -1,4 +1,5 @@
 package dev.tarn.cli;
+import java.nio.file.Files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -41,6 +42,21 @@ class CommandLineTest {
 
   private String table() {
     return folder.resolve("t").toString();
+  }
+
+  @Test
+  void runReportsEachSinkAndQueryOfAScript() throws IOException {
+    Path script = Path.of(table());
+    Files.writeString(
+        script,
+        "CREATE TABLE void (id INT) WITH ('connector' = 'blackhole'); INSERT INTO void VALUES (1), (2); SHOW TABLES;");
+    Ran ran = tarn("", "run", "--json", "--threads", "1");
+    assertThat(ran.json().at("/sinks/0").toString()).contains("\"name\":\"void\",\"state\":\"finished\",\"rows\":2,");
+    assertThat(ran.json().at("/queries/0/rows/0/table name").asText()).isEqualTo("void");
+    assertThat(ran.err()).contains("writes void");
+
+    Files.writeString(script, "\nSELEKT 1;");
+    assertThat(tarn("", "run").status()).isEqualTo(2);
   }
 
   @Test

@@ -116,6 +116,8 @@ final class TableChanges {
       steps.add(alteration -> alteration.clusteredBy(names));
     } else if (key.equals(ConnectorOptions.ZORDER_BY.key())) {
       steps.add(alteration -> alteration.zorderBy(names));
+    } else if (key.equals(ConnectorOptions.COLUMN_WEIGHTS.key())) {
+      steps.add(alteration -> alteration.columnWeights(Names.split(value).toArray(String[]::new)));
     } else if (key.equals(ConnectorOptions.SORT_ORDER.key())) {
       steps.add(alteration -> alteration.sortOrder(Names.split(value).toArray(String[]::new)));
     } else if (key.equals(ConnectorOptions.TARGET_FILE_SIZE.key())) {

@@ -57,6 +57,10 @@ public final class TableSpec {
     return set(ConnectorOptions.ZORDER_BY, Names.join(List.of(columns)));
   }
 
+  public TableSpec columnWeights(String... weights) {
+    return set(ConnectorOptions.COLUMN_WEIGHTS, String.join(", ", weights));
+  }
+
   public TableSpec sortOrder(String... fields) {
     return set(ConnectorOptions.SORT_ORDER, String.join(", ", fields));
   }
