@@ -1,5 +1,4 @@
 package dev.tarn.cli;
-import java.nio.file.Files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,8 @@ class CommandLineTest {
         script,
         "CREATE TABLE void (id INT) WITH ('connector' = 'blackhole'); INSERT INTO void VALUES (1), (2); SHOW TABLES;");
     Ran ran = tarn("", "run", "--json", "--threads", "1");
-    assertThat(ran.json().at("/sinks/0").toString()).contains("\"name\":\"void\",\"state\":\"finished\",\"rows\":2,");
+    assertThat(ran.json().at("/sinks/0").toString())
+        .contains("\"name\":\"void\",\"state\":\"finished\",\"rows\":2,");
     assertThat(ran.json().at("/queries/0/rows/0/table name").asText()).isEqualTo("void");
     assertThat(ran.err()).contains("writes void");
 

@@ -1,15 +1,8 @@
 package dev.tarn.interop;
-import dev.tarn.core.Format;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.core.Format;
 import dev.tarn.core.Listener;
 import dev.tarn.flink.frame.DataFrame;
 import dev.tarn.flink.frame.DataFrames;
@@ -19,6 +12,14 @@ import dev.tarn.flink.frame.TableSpec;
 import dev.tarn.flink.frame.WriteSpec;
 import dev.tarn.flink.run.FlinkCluster;
 import dev.tarn.flink.run.FlinkSession;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 
 /** Spark reads what one DataFrame job wrote to JSON, Parquet and a table of each format. */
 abstract class FrameContract extends RaceContract {
@@ -66,7 +67,8 @@ abstract class FrameContract extends RaceContract {
   private static synchronized Path output() throws IOException {
     if (written == null) {
       Path folder = Files.createTempDirectory(Peer.INTEROP.resolve("tests/target"), "frames");
-      FlinkCluster cluster = FlinkCluster.embedded().withSlots(2).withSetting("table.local-time-zone", "UTC");
+      FlinkCluster cluster =
+          FlinkCluster.embedded().withSlots(2).withSetting("table.local-time-zone", "UTC");
       try (FlinkSession session = cluster.open(Listener.SILENT);
           DataFrames batch = DataFrames.batch(session);
           DataFrames stream = DataFrames.streaming(session, Duration.ofMillis(700))) {
@@ -97,12 +99,15 @@ abstract class FrameContract extends RaceContract {
             .withColumn("tags", "ARRAY[id + 1]");
     StatementSet set = frames.createStatementSet();
     trips.writeJson(folder.resolve("json").toString(), set);
-    trips.writeParquet(folder.resolve("parquet").toString(), new WriteSpec().partitionBy("city"), set);
+    trips.writeParquet(
+        folder.resolve("parquet").toString(), new WriteSpec().partitionBy("city"), set);
     Map.of(
             Format.ICEBERG, new TableSpec().partitionedBy("day(ts)").zorderBy("id", "city"),
             Format.DELTA, new TableSpec().clusteredBy("city"),
             Format.HUDI, new TableSpec().key("id").partitionKey("city"))
-        .forEach((format, spec) -> trips.writeTable(folder.resolve(format.id()).toString(), spec.format(format), set));
+        .forEach(
+            (format, spec) ->
+                trips.writeTable(folder.resolve(format.id()).toString(), spec.format(format), set));
     assertThat(set.execute().sinks()).hasSize(5).allMatch(sink -> sink.rows().orElse(-1) == 290);
   }
 }

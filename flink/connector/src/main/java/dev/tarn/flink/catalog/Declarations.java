@@ -1,8 +1,8 @@
 package dev.tarn.flink.catalog;
 
-import static dev.tarn.flink.ConnectorOptions.COLUMN_WEIGHTS;
 import static dev.tarn.flink.ConnectorOptions.BUCKET_INDEX;
 import static dev.tarn.flink.ConnectorOptions.CLUSTERED_BY;
+import static dev.tarn.flink.ConnectorOptions.COLUMN_WEIGHTS;
 import static dev.tarn.flink.ConnectorOptions.EVENT_TIME;
 import static dev.tarn.flink.ConnectorOptions.IDENTIFIER;
 import static dev.tarn.flink.ConnectorOptions.KEY;
@@ -58,7 +58,9 @@ final class Declarations {
               PARTITION_KEY,
               PARTITIONED_BY,
               CLUSTERED_BY,
-              ZORDER_BY, COLUMN_WEIGHTS, SORT_ORDER,
+              ZORDER_BY,
+              COLUMN_WEIGHTS,
+              SORT_ORDER,
               BUCKET_INDEX,
               EVENT_TIME,
               TARGET_FILE_SIZE)
@@ -106,7 +108,7 @@ final class Declarations {
     options.put(CLUSTERED_BY.key(), Names.join(layout.clusteredBy()));
     options.put(ZORDER_BY.key(), Names.join(layout.zorderBy()));
     options.put(COLUMN_WEIGHTS.key(), spell(layout.columnWeights().stream()));
-options.put(SORT_ORDER.key(), spell(layout.sortOrder().stream()));
+    options.put(SORT_ORDER.key(), spell(layout.sortOrder().stream()));
     options.put(BUCKET_INDEX.key(), spell(layout.bucketIndex().stream()));
     options.put(EVENT_TIME.key(), spell(table.eventTime().map(Names::quote).stream()));
     options.put(

@@ -1,9 +1,5 @@
 package dev.tarn.flink.run;
 
-import org.apache.flink.table.operations.ddl.CreateTableOperation;
-import org.apache.flink.table.operations.ddl.CreateDatabaseOperation;
-import org.apache.flink.table.operations.ddl.AlterOperation;
-import org.apache.flink.table.operations.ddl.DropOperation;
 import static java.util.Objects.requireNonNull;
 
 import dev.tarn.core.ErrorCode;
@@ -28,6 +24,10 @@ import org.apache.flink.table.operations.QueryOperation;
 import org.apache.flink.table.operations.command.QuitOperation;
 import org.apache.flink.table.operations.command.ResetOperation;
 import org.apache.flink.table.operations.command.SetOperation;
+import org.apache.flink.table.operations.ddl.AlterOperation;
+import org.apache.flink.table.operations.ddl.CreateDatabaseOperation;
+import org.apache.flink.table.operations.ddl.CreateTableOperation;
+import org.apache.flink.table.operations.ddl.DropOperation;
 import org.apache.flink.types.Row;
 
 /** One run of a script. */
@@ -105,7 +105,7 @@ final class ScriptRun {
       TableResult result =
           tables.guardedWithPosition(() -> tables.internals().executeInternal(operation));
       wrote |= changesCatalog(operation);
- if (result.getJobClient().isPresent() && !(operation instanceof QueryOperation)) {
+      if (result.getJobClient().isPresent() && !(operation instanceof QueryOperation)) {
         follow(statement, result);
       } else if (result.getResultKind() == ResultKind.SUCCESS_WITH_CONTENT) {
         show(result);
@@ -117,10 +117,13 @@ final class ScriptRun {
   /** Whether a statement may have changed something that outlasts the script. */
   private boolean changesCatalog(Operation operation) {
     if (operation instanceof CreateTableOperation table) {
-      return !table.isTemporary() && !table.getTableIdentifier().getCatalogName().equals(TableSession.CATALOG);
+      return !table.isTemporary()
+          && !table.getTableIdentifier().getCatalogName().equals(TableSession.CATALOG);
     }
     return tables.environment().listCatalogs().length > 1
-        && (operation instanceof CreateDatabaseOperation || operation instanceof AlterOperation || operation instanceof DropOperation);
+        && (operation instanceof CreateDatabaseOperation
+            || operation instanceof AlterOperation
+            || operation instanceof DropOperation);
   }
 
   private void set(SetOperation set) {

@@ -1,7 +1,4 @@
 package dev.tarn.flink.frame;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 
 import static org.apache.flink.table.api.Expressions.$;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,10 +11,13 @@ import dev.tarn.flink.run.Scripts;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.types.Row;
@@ -197,7 +197,9 @@ class DataFramesTest extends Scripts {
     List<Object> seen = new ArrayList<>();
     try (DataFrames streams = DataFrames.streaming(SESSION, Duration.ofMillis(100))) {
       DataFrame ids =
-          streams.readJson(watched.toString(), new ReadSpec().schema("id INT").monitorInterval(Duration.ofMillis(50)));
+          streams.readJson(
+              watched.toString(),
+              new ReadSpec().schema("id INT").monitorInterval(Duration.ofMillis(50)));
       Consumer<Row> visitor =
           row -> {
             seen.add(row.getField("id"));
