@@ -53,6 +53,7 @@
     <hudi.version>1.2.0</hudi.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.22.2</jackson.version>
+    <kafka.version>3.9.2</kafka.version>
     <parquet.version>1.17.1</parquet.version>
     <roaring.version>1.6.23</roaring.version>
     <slf4j.version>2.0.17</slf4j.version>

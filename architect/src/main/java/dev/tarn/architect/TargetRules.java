@@ -75,7 +75,7 @@ final class TargetRules {
       }
     }
     for (Column column : target.partitionColumns()) {
-      if (target.partitionsBy(column.name()) && column.name().matches("(?i)(.*_)?(id|uuid)")) {
+      if (target.partitionsBy(column.name()) && looksLikeId(column.name())) {
         at.report(
             Code.HIGH_CARDINALITY_PARTITION_TRAP,
             target.partitionField(),
@@ -85,7 +85,11 @@ final class TargetRules {
     }
   }
 
-  private void settings() {
+  static boolean looksLikeId(String column) {
+ return column.matches("(?i)(.*_)?(id|uuid)");
+}
+
+private void settings() {
     if (target.format.isPresent() && target.connector.isPresent() && !target.isStock(Format.HUDI)) {
       at.ignored("lock", "only Hudi's own connector takes a lock provider");
     }

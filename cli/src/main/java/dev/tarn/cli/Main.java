@@ -45,7 +45,8 @@ public final class Main {
           "restore",
           "vacuum",
           "asof",
-          "check",
+          "design",
+"check",
           "run",
           "catalog",
           "serve");
@@ -137,7 +138,8 @@ public final class Main {
       case "vacuum" -> new VacuumCommand();
       case "catalog" -> new CatalogCommand();
       case "asof" -> new AsOfCommand();
-      case "check" -> new CheckCommand();
+      case "design" -> new DesignCommand();
+case "check" -> new CheckCommand();
       case "run" -> new RunCommand();
       case "serve" -> new ServeCommand();
       default -> throw new IllegalArgumentException(name);

@@ -1,4 +1,6 @@
 package dev.tarn.cli;
+import java.util.ArrayList;
+import java.util.List;
 
 import dev.tarn.core.Format;
 import java.io.IOException;
@@ -52,6 +54,7 @@ public final class Rehearsal {
       run("explain", table, "--where", "id = 1");
       run("describe", table);
       run("timeline", table);
+      rehearseDesigns(table, csv, format);
       run("load", table + "-parts", parquet, "--format", format.id(), "--partition-key", "day");
     }
     String names = "--catalog=jdbc:sqlite:" + folder.resolve("names.db");
@@ -64,6 +67,17 @@ public final class Rehearsal {
     Main.run(quiet(OutputStream.nullOutputStream()), "load", "s3://rehearsal/rows", parquet);
     run("--help");
     System.exit(0);
+  }
+
+  private static void rehearseDesigns(String table, String csv, Format format) {
+    String answers = " --answer changelog=insert_only --answer replays=cannot_occur --answer writers=single --answer checkpoint_interval=60s --answer key=id";
+    List<String> command = new ArrayList<>(List.of("design", csv, "--format", format.id(), "--location", table + "-new", "--to", table + "-new.yaml"));
+    command.addAll(List.of(answers.strip().split(" ")));
+    run(command.toArray(String[]::new));
+    run("check", table + "-new.yaml", "--json");
+    run("design", table, "--to", table + ".yaml");
+    // This draft leaves its questions open, so it has findings.
+    Main.run(quiet(OutputStream.nullOutputStream()), "check", table + ".yaml");
   }
 
   private static void run(String... command) {

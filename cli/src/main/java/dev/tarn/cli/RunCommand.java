@@ -1,4 +1,6 @@
 package dev.tarn.cli;
+import java.io.File;
+import java.util.stream.Stream;
 
 import dev.tarn.architect.Pipeline;
 import dev.tarn.flink.run.FlinkSession;
@@ -62,6 +64,12 @@ final class RunCommand extends TableCommand {
     Pipeline design =
         CheckCommand.check(this, file, UnaryOperator.identity()).pipeline().orElseThrow();
     design.requireReady(flink.jars);
+    if (flink.address != null && design.readsKafka()) {
+      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+          .map(Path::of)
+          .filter(jar -> String.valueOf(jar.getFileName()).matches(".*(connector-kafka|kafka-clients).*\\.jar"))
+          .forEach(flink.jars::add);
+    }
     return Optional.of(design);
   }
 

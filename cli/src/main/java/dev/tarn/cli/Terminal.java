@@ -75,6 +75,11 @@ final class Terminal implements Listener {
     }
   }
 
+  /** Whether someone sees a question, and types the answer. The launcher says if input is piped. */
+  boolean isInteractive() {
+    return showsProgress && !Boolean.getBoolean("tarn.piped");
+  }
+
   InputStream in() {
     return in;
   }
