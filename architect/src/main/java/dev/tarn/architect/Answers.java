@@ -1,4 +1,5 @@
 package dev.tarn.architect;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import java.util.Optional;
@@ -13,6 +14,7 @@ public interface Answers {
 
   /** Is told of an answer that cannot be used. If this returns, the question is asked again. */
   default void refuse(Question question, String why) {
-    throw new TarnException(ErrorCode.INVALID_USAGE, "the answer to " + question.id() + " cannot be used: " + why);
+    throw new TarnException(
+        ErrorCode.INVALID_USAGE, "the answer to " + question.id() + " cannot be used: " + why);
   }
 }

@@ -18,6 +18,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -40,6 +42,8 @@ final class DesignText {
   static final int MAX_DEPTH = 16;
   static final int MAX_VALUES = 50_000;
   static final int MAX_VALUE_LENGTH = 4_096;
+
+  private static final Pattern INNER_TABS = Pattern.compile("(?m)^[ \\t]++(?=#|$)|\\S.*");
 
   private int values;
   private long characters;
@@ -143,6 +147,16 @@ final class DesignText {
               .getSingleNode();
       return top == null ? new Node.Blank(1) : yaml(top, 0);
     } catch (MarkedYAMLException e) {
+      // YAML allows tabs wherever they do not indent, but the library does not.
+      String spaced =
+          isAboutTab(e)
+              ? INNER_TABS
+                  .matcher(text)
+                  .replaceAll(line -> Matcher.quoteReplacement(line.group().replace('\t', ' ')))
+              : text;
+      if (!spaced.equals(text)) {
+        return yaml(spaced);
+      }
       throw unreadable(explain(e));
     } catch (ReaderException e) {
       throw unreadable(
@@ -155,11 +169,15 @@ final class DesignText {
     }
   }
 
+  private static boolean isAboutTab(MarkedYAMLException e) {
+    return String.valueOf(e.getProblem()).contains("(TAB)");
+  }
+
   private static String explain(MarkedYAMLException e) {
     String line =
         e.getProblemMark() == null ? "a line" : "line " + (e.getProblemMark().getLine() + 1);
     String problem = String.valueOf(e.getProblem());
-    if (problem.contains("(TAB)")) {
+    if (isAboutTab(e)) {
       return line + " has a tab where YAML takes only spaces. Replace the tabs with spaces.";
     } else if (problem.contains("another document")) {
       return line + " starts a second document. Keep one design in a file.";

@@ -1,4 +1,5 @@
 package dev.tarn.architect;
+
 import java.util.List;
 
 /**
@@ -18,9 +19,19 @@ public record Draft(String name, String yaml, List<Decision> decisions, List<Que
 
   /** The decision record, in Markdown. */
   public String decisionRecord() {
-    StringBuilder text = new StringBuilder("# Design of " + escaped(name) + "\n\n## Decisions\n\n| Topic | Choice | Reason |\n|---|---|---|\n");
-    decisions.forEach(decision -> text.append("| %s | %s | %s |\n".formatted(decision.topic, escaped(decision.choice), escaped(decision.reason))));
-    text.append("\nA table keeps its format, and on Hudi its type, key and partitions; Delta keeps its partitions too.\n");
+    StringBuilder text =
+        new StringBuilder(
+            "# Design of "
+                + escaped(name)
+                + "\n\n## Decisions\n\n| Topic | Choice | Reason |\n|---|---|---|\n");
+    decisions.forEach(
+        decision ->
+            text.append(
+                "| %s | %s | %s |\n"
+                    .formatted(
+                        decision.topic, escaped(decision.choice), escaped(decision.reason))));
+    text.append(
+        "\nA table keeps its format, and on Hudi its type, key and partitions; Delta keeps its partitions too.\n");
     if (!open.isEmpty()) {
       text.append("\n## Open questions\n\n");
       open.forEach(question -> text.append("- ").append(question.text()).append('\n'));

@@ -55,7 +55,7 @@ record Encoding(
             "delimiter",
             "one of , ; | between quotes, or the word tab",
             text ->
-                text.equalsIgnoreCase("tab")
+                text.matches("(?i)tab|\\t|\\\\t")
                     ? Optional.of("\\t")
                     : Optional.of(text).filter(sign -> sign.matches("[,;|]"))),
         at.flag("header").orElse(false));
@@ -65,16 +65,18 @@ record Encoding(
    * @param prefix empty, or {@code key.} or {@code value.} for a part of a Kafka message
    */
   Map<String, String> options(String prefix) {
-    String format = header ? "tarn-csv" : Section.word(kind.orElseThrow()).replace('_', '-');
+    String format = Section.word(kind.orElseThrow()).replace('_', '-');
     Map<String, String> options = new LinkedHashMap<>();
     options.put(prefix + "format", format);
-    delimiter.ifPresent(sign -> options.put(prefix + format + ".field-delimiter", sign));
-    if (format.equals("parquet")) {
-      // Otherwise times would shift by the zone of each task manager.
-      options.put("parquet.utc-timezone", "true");
-    } else if (timestamps == Timestamps.ISO_8601) {
+    delimiter.ifPresent(sign -> options.put(prefix + "csv.field-delimiter", sign));
+    if (timestamps == Timestamps.ISO_8601) {
       options.put(prefix + format + ".timestamp-format.standard", "ISO-8601");
     }
     return options;
+  }
+
+  /** Flink's formats would take a header for a row, and Parquet's times for local ones. */
+  boolean needsTarnsReader() {
+    return header || kind.equals(Optional.of(Kind.PARQUET));
   }
 }

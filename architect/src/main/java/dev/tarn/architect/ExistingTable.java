@@ -114,11 +114,9 @@ final class ExistingTable {
   }
 
   private boolean holds(DataType inTable, ColumnType declared) {
-    DataType type = declared.inTarn();
+    DataType type = target.stored(declared.inTarn());
     if (target.isStock(Format.HUDI) && type.isTimestamp()) {
       return inTable.isTimestamp() && !inTable.equals(type);
-    } else if (target.isStock(Format.HUDI) && declared.kind() == Kind.BINARY) {
-      return inTable == DataType.Primitive.BINARY;
     }
     boolean widened = declared.kind() == Kind.TINYINT || declared.kind() == Kind.SMALLINT;
     return inTable.equals(

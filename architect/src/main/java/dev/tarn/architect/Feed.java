@@ -73,9 +73,27 @@ sealed interface Feed {
   record Folder(Optional<String> path, Encoding encoding, Optional<Duration> watch)
       implements Feed {
     static Folder read(Section at, Addresses addresses) {
+      Encoding encoding = Encoding.read(at, Type.FILES);
+      Optional<String> path = addresses.path(at, "path", "the folder or file to read");
+      if (encoding.needsTarnsReader() && at.has("watch")) {
+        at.report(
+            Code.SOURCE_FORMAT_UNSUPPORTED,
+            "watch",
+            "Parquet and CSV with a header go through Tarn's reader, which reads a folder once.",
+            "Remove watch, or deliver JSON Lines or CSV without a header.");
+      }
+      if (encoding.needsTarnsReader()
+          && path.filter(text -> Addresses.inTarn(text).isEmpty() || text.matches(".*[\\[{].*"))
+              .isPresent()) {
+        at.report(
+            Code.LOCATION_UNSUPPORTED,
+            "path",
+            "Tarn's reader does not reach this store, or would take the path's brackets for a pattern.",
+            "Use a local path, s3:// or webhdfs://, without brackets.");
+      }
       return new Folder(
-          addresses.path(at, "path", "the folder or file to read"),
-          Encoding.read(at, Type.FILES),
+          path,
+          encoding,
           at.parsed(
               "watch",
               Job.DURATION_EXAMPLES,
@@ -85,6 +103,13 @@ sealed interface Feed {
     @Override
     public Map<String, String> options(Source source, List<Target> targets) {
       Map<String, String> options = new LinkedHashMap<>();
+      if (encoding.needsTarnsReader()) {
+        options.put("connector", "tarn");
+        options.put("input", path.orElseThrow());
+        options.put("input.format", Section.word(encoding.kind().orElseThrow()));
+        encoding.delimiter().ifPresent(sign -> options.put("input.delimiter", sign));
+        return options;
+      }
       options.put("connector", "filesystem");
       options.put("path", Addresses.uri(path.orElseThrow()));
       watch.ifPresent(time -> options.put("source.monitor-interval", time.toMillis() + " ms"));

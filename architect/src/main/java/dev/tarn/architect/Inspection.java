@@ -119,7 +119,7 @@ record Inspection(Tarn tarn, Consumer<Location> guard, boolean offline) {
     target.at.report(
         Code.TARGET_UNVERIFIED,
         target.placeField(),
-        "Whether a table is there could not be found out: " + why,
+        "The table's place could not be looked at: " + why + (why.endsWith(".") ? "" : "."),
         "Check from where it can be reached; for a new table, 'tarn check --offline' takes your word.");
   }
 

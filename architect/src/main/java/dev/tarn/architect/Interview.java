@@ -1,4 +1,5 @@
 package dev.tarn.architect;
+
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
@@ -26,13 +27,23 @@ final class Interview {
   }
 
   Optional<String> choice(Question question) {
-    return ask(question, text -> Optional.of(Section.token(text)).filter(question.choices()::contains)
-        .orElseThrow(() -> refusal("write one of " + String.join(", ", question.choices()) + ".")));
+    return ask(
+        question,
+        text ->
+            Optional.of(Section.token(text))
+                .filter(question.choices()::contains)
+                .orElseThrow(
+                    () -> refusal("write one of " + String.join(", ", question.choices()) + ".")));
   }
 
   /** No columns when the answer is {@code none}. */
   Optional<List<String>> key() {
-    return ask(Question.KEY, text -> text.equalsIgnoreCase("none") && schema.find(text).isEmpty() ? List.of() : Names.parseList(text).stream().map(name -> schema.field(name).name()).toList());
+    return ask(
+        Question.KEY,
+        text ->
+            text.equalsIgnoreCase("none") && schema.find(text).isEmpty()
+                ? List.of()
+                : Names.parseList(text).stream().map(name -> schema.field(name).name()).toList());
   }
 
   Optional<Field> column(Question question) {
@@ -40,21 +51,29 @@ final class Interview {
   }
 
   Optional<String> interval() {
-    return ask(Question.CHECKPOINT_INTERVAL, text -> Job.duration(text).map(time -> text).orElseThrow(() -> refusal("write " + Job.DURATION_EXAMPLES + ".")));
+    return ask(
+        Question.CHECKPOINT_INTERVAL,
+        text ->
+            Job.duration(text)
+                .map(time -> text)
+                .orElseThrow(() -> refusal("write " + Job.DURATION_EXAMPLES + ".")));
   }
 
   Optional<ByteSize> volume() {
-    return ask(Question.DAILY_VOLUME, text -> {
-      if (text.matches("[\\d.]+")) {
-        throw refusal("give its unit, as in 5GB.");
-      }
-      return ByteSize.parse(text);
-    });
+    return ask(
+        Question.DAILY_VOLUME,
+        text -> {
+          if (text.matches("[\\d.]+")) {
+            throw refusal("give its unit, as in 5GB.");
+          }
+          return ByteSize.parse(text);
+        });
   }
 
   private <T> Optional<T> ask(Question question, Function<String, T> reader) {
     while (true) {
-      Optional<String> text = answers.to(question).map(String::strip).filter(given -> !given.isEmpty());
+      Optional<String> text =
+          answers.to(question).map(String::strip).filter(given -> !given.isEmpty());
       if (text.isEmpty()) {
         open.add(question);
       }

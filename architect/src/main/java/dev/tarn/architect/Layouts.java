@@ -81,7 +81,7 @@ final class Layouts {
     TableDefinition asked = target.definition();
     Schema schema = asked.schema().map(field -> field.withType(adapter.storableType(field.type())));
     if (target.isStock(Format.HUDI)) {
-      // Hudi's own sink takes TIME and BINARY(n), which Tarn's does not.
+      // Hudi's own sink takes TIME, which Tarn's does not.
       schema =
           schema.map(
               field ->

@@ -38,6 +38,11 @@ public final class Pipeline {
     return sql;
   }
 
+  /** Whether the job needs Flink's Kafka connector, which a cluster does not come with. */
+  public boolean readsKafka() {
+    return source.feed().filter(Feed.Kafka.class::isInstance).isPresent();
+  }
+
   /**
    * Refuses, naming what is missing, unless the stock connectors and local source files are there.
    */

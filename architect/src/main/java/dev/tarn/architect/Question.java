@@ -1,10 +1,15 @@
 package dev.tarn.architect;
+
 import java.util.List;
 
 /** What a draft cannot tell from a sample or a table. Only those that matter to it are asked. */
 public enum Question {
   CHANGELOG("Are the source's rows only added, or also changed?", "insert_only", "upsert"),
-  REPLAYS("What if the source delivers a row again?", "cannot_occur", "duplicates_acceptable", "must_collapse"),
+  REPLAYS(
+      "What if the source delivers a row again?",
+      "cannot_occur",
+      "duplicates_acceptable",
+      "must_collapse"),
   KEY("Which columns identify a row? Write none if it has no key."),
   ORDERING("Of two rows with one key, which column is greater in the newer?"),
   WRITERS("Is this job the only process that commits to the table?", "single", "multiple"),

@@ -1,4 +1,9 @@
 package dev.tarn.architect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.LoadOptions;
 import dev.tarn.Rows;
 import dev.tarn.Table;
@@ -19,11 +24,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import java.util.zip.GZIPInputStream;
+
 /**
  * What a sample file shows, read as a load reads it.
  *
@@ -40,12 +42,23 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
       tarn.load(scratch.toString(), List.of(Input.path(file)), new LoadOptions());
       Table table = tarn.table(scratch.toString());
       Schema schema = table.definition().schema();
-      List<String> simple = schema.fields().stream().filter(field -> field.type().isScalar()).map(Field::name).toList();
-      String counts = simple.stream().map(name -> ", count(distinct \"" + name.replace("\"", "\"\"") + "\")").collect(joining());
+      List<String> simple =
+          schema.fields().stream()
+              .filter(field -> field.type().isScalar())
+              .map(Field::name)
+              .toList();
+      String counts =
+          simple.stream()
+              .map(name -> ", count(distinct \"" + name.replace("\"", "\"\"") + "\")")
+              .collect(joining());
       try (Rows result = table.query("select count(*)" + counts + " from t")) {
-        List<Long> numbers = result.toList().get(0).stream().map(count -> ((Number) requireNonNull(count)).longValue()).toList();
+        List<Long> numbers =
+            result.toList().get(0).stream()
+                .map(count -> ((Number) requireNonNull(count)).longValue())
+                .toList();
         Map<String, Long> distinct = new HashMap<>();
-        IntStream.range(0, simple.size()).forEach(i -> distinct.put(simple.get(i), numbers.get(i + 1)));
+        IntStream.range(0, simple.size())
+            .forEach(i -> distinct.put(simple.get(i), numbers.get(i + 1)));
         return new Sample(schema, numbers.get(0), distinct, from(file));
       }
     } finally {
@@ -59,7 +72,11 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
         InputStream in = file.toString().endsWith(".gz") ? new GZIPInputStream(raw) : raw) {
       head = new String(in.readNBytes(HEAD_BYTES), UTF_8).replace("\uFEFF", "").stripLeading();
     }
-    List<String> fields = new ArrayList<>(List.of("type: files", "path: " + Yaml.text(file.toString()) + " # or the folder of such files"));
+    List<String> fields =
+        new ArrayList<>(
+            List.of(
+                "type: files",
+                "path: " + Yaml.text(file.toString()) + " # or the folder of such files"));
     if (head.startsWith("PAR1")) {
       fields.add("format: parquet");
     } else if (head.startsWith("{") || head.startsWith("[")) {
@@ -70,9 +87,11 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
     } else {
       fields.addAll(List.of("format: csv", "header: true"));
       String header = head.lines().findFirst().orElse("");
-      Stream.of(",", "\t", ";", "|").max(Comparator.comparingInt(sign -> header.length() - header.replace(sign, "").length()))
+      Stream.of(",", "\t", ";", "|")
+          .max(Comparator.comparingInt(sign -> header.length() - header.replace(sign, "").length()))
           .filter(sign -> !sign.equals(","))
-          .ifPresent(sign -> fields.add("delimiter: " + (sign.equals("\t") ? "tab" : Yaml.text(sign))));
+          .ifPresent(
+              sign -> fields.add("delimiter: " + (sign.equals("\t") ? "tab" : Yaml.text(sign))));
     }
     return fields;
   }

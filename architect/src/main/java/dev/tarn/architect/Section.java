@@ -99,7 +99,7 @@ final class Section {
   boolean has(String name) {
     Node node = value(name);
     return !(node instanceof Node.Blank
-        || (node instanceof Node.Text text && text.text().isBlank())
+        || (node instanceof Node.Text text && text.text().isEmpty())
         || (node instanceof Node.Items list && list.items().isEmpty())
         || (node instanceof Node.Members map && map.members().isEmpty()));
   }
@@ -181,13 +181,15 @@ final class Section {
               + " where a text belongs.",
           "Write the text between quotes, a column as \"id BIGINT NOT NULL\".");
       return Optional.empty();
-    } else if (CONTROL.matcher(text.text().strip()).find()) {
+    } else if (name.equals("delimiter")) {
+      return Optional.of(text);
+    } else if (text.text().isBlank() || CONTROL.matcher(text.text().strip()).find()) {
       report(
           Code.DESIGN_CONTRACT_INVALID,
           name,
           node.line(),
-          shown(name) + " holds a line break or another control character.",
-          "Remove it.");
+          shown(name) + " is blank, or holds a line break or another control character.",
+          "Write a plain text on one line.");
       return Optional.empty();
     }
     return Optional.of(new Node.Text(text.line(), text.text().strip()));

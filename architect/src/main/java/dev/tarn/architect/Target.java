@@ -7,6 +7,7 @@ import dev.tarn.core.Format;
 import dev.tarn.core.TarnException;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.schema.DataType;
 import dev.tarn.schema.Schema;
 import java.util.List;
 import java.util.Map;
@@ -209,9 +210,18 @@ final class Target {
     return at.has("table") ? "table" : "location";
   }
 
+  /** Only Iceberg keeps the length of a BINARY(n). */
+  DataType stored(DataType type) {
+    return type instanceof DataType.Fixed && !is(Format.ICEBERG) ? DataType.Primitive.BINARY : type;
+  }
+
   TableDefinition definition() {
     return new TableDefinition(
-        new Schema(columns.stream().map(Column::field).toList()),
+        new Schema(
+            columns.stream()
+                .map(Column::field)
+                .map(field -> field.withType(stored(field.type())))
+                .toList()),
         layout,
         Keys.names(key),
         eventTime.map(Column::name),

@@ -86,10 +86,10 @@ final class TargetRules {
   }
 
   static boolean looksLikeId(String column) {
- return column.matches("(?i)(.*_)?(id|uuid)");
-}
+    return column.matches("(?i)(.*_)?(id|uuid)");
+  }
 
-private void settings() {
+  private void settings() {
     if (target.format.isPresent() && target.connector.isPresent() && !target.isStock(Format.HUDI)) {
       at.ignored("lock", "only Hudi's own connector takes a lock provider");
     }

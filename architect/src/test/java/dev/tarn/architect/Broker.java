@@ -1,5 +1,15 @@
+package dev.tarn.architect;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -9,6 +19,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+
 /** A real Kafka broker on loopback, which is its own controller. */
 final class Broker implements AutoCloseable {
   final String address = "127.0.0.1:" + freePort();
@@ -52,7 +63,9 @@ final class Broker implements AutoCloseable {
 
   /** Takes keys and values in turn; a null value is a tombstone. */
   void send(String topic, String... keysAndValues) throws Exception {
-    try (KafkaProducer<String, String> producer = new KafkaProducer<>(Map.of("bootstrap.servers", address), new StringSerializer(), new StringSerializer())) {
+    try (KafkaProducer<String, String> producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", address), new StringSerializer(), new StringSerializer())) {
       for (int i = 0; i < keysAndValues.length; i += 2) {
         producer.send(new ProducerRecord<>(topic, keysAndValues[i], keysAndValues[i + 1])).get();
       }

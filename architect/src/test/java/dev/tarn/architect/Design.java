@@ -1,5 +1,16 @@
+package dev.tarn.architect;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tarn.Tarn;
+import dev.tarn.core.Location;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
+
 /** A design for tests to change: the base case, until they do. */
 final class Design {
   static final String BASE =
@@ -33,7 +44,8 @@ final class Design {
           "iceberg", "format: iceberg; -table_type",
           "delta", "format: delta; connector: tarn; -table_type",
           "existing", "lifecycle: existing",
-          "kafka", "source.from: {type: kafka, topic: orders, bootstrap_servers: '127.0.0.1:9092', format: json}");
+          "kafka",
+              "source.from: {type: kafka, topic: orders, bootstrap_servers: '127.0.0.1:9092', format: json}");
 
   private final Map<String, Object> tree = load(BASE);
 
@@ -55,7 +67,8 @@ final class Design {
         targets().add(load(new org.yaml.snakeyaml.Yaml().dump(last())));
         with("name: orders" + number + "; location: lake/orders" + number);
       } else if (edit.startsWith("+")) {
-        Stream.concat(Stream.of(source()), Stream.of(last())).forEach(part -> put(texts(part, "columns"), edit.substring(1)));
+        Stream.concat(Stream.of(source()), Stream.of(last()))
+            .forEach(part -> put(texts(part, "columns"), edit.substring(1)));
       } else if (edit.startsWith("-")) {
         set(edit.substring(1), null);
       } else if (!edit.isEmpty()) {

@@ -1,4 +1,24 @@
+package dev.tarn.architect;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tarn.Alteration;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FindingsTest {
   /** The codes that a change to the base case brings, all of them; no place is opened. */
   private static final String OFFLINE =
@@ -14,6 +34,8 @@ class FindingsTest {
       DESIGN_CONTRACT_INVALID | key: [order_id, ORDER_ID]
       DESIGN_CONTRACT_INVALID | runtime.checkpoint_interval: 60
       DESIGN_CONTRACT_INVALID | source.key: [order_id]
+      DESIGN_CONTRACT_INVALID | location: ' '
+      DESIGN_CONTRACT_INVALID | kafka; source.from.format: csv; source.from.delimiter: ' '
       DESIGN_CONTRACT_INVALID | upsert; source.deletes: key_only; source.key: [order_id]; tarn; kafka; source.from.start: latest
       LOAD_BEARING_VALUE_REQUIRED | -location
       LOAD_BEARING_VALUE_REQUIRED | -table_type
@@ -109,6 +131,7 @@ class FindingsTest {
       SOURCE_CONTRACT_REQUIRED | source.from.format: csv
       SOURCE_CONTRACT_REQUIRED | upsert; kafka
       SOURCE_FORMAT_UNSUPPORTED | kafka; source.from.format: avro
+      SOURCE_FORMAT_UNSUPPORTED | source.from.format: parquet; source.from.watch: 5s
       SOURCE_ORDER_UNVERIFIED | upsert; source.from.format: debezium_json; source.key: [order_id]
       SOURCE_SCHEMA_MISMATCH | source.columns: [order_id BIGINT NOT NULL, region STRING NOT NULL]
       SOURCE_SCHEMA_MISMATCH | columns: [order_id INT NOT NULL, region STRING NOT NULL]
@@ -170,13 +193,21 @@ class FindingsTest {
 
   @BeforeAll
   static void makeTables() throws IOException {
-    for (String edits : List.of(
-        "tarn; location: hudi", "tarn; location: older", "tarn; location: busy", "delta; location: delta", "delta; location: append-only",
-        "delta; -location; table: sales.orders", "tarn; iceberg; location: damaged",
-        "tarn; location: dated; columns: [dt DATE NOT NULL]; source.columns: [dt DATE NOT NULL]; key: [dt]; -partition_key")) {
+    for (String edits :
+        List.of(
+            "tarn; location: hudi",
+            "tarn; location: older",
+            "tarn; location: busy",
+            "delta; location: delta",
+            "delta; location: append-only",
+            "delta; -location; table: sales.orders",
+            "tarn; iceberg; location: damaged",
+            "tarn; location: dated; columns: [dt DATE NOT NULL]; source.columns: [dt DATE NOT NULL]; key: [dt]; -partition_key")) {
       Design.of(edits).check(folder).pipeline().orElseThrow().createTables();
     }
-    Design.tarn(folder).table(folder.resolve("append-only").toString()).alter(new Alteration().setProperty("delta.appendOnly", "true"));
+    Design.tarn(folder)
+        .table(folder.resolve("append-only").toString())
+        .alter(new Alteration().property("delta.appendOnly", "true"));
     Files.writeString(folder.resolve("damaged/metadata/v1.metadata.json"), "{");
     Path older = folder.resolve("older/.hoodie/hoodie.properties");
     Files.writeString(older, Files.readString(older).replace("table.version=9", "table.version=8"));
@@ -184,8 +215,12 @@ class FindingsTest {
   }
 
   private static Stream<Arguments> cases(String table) {
-    return table.lines().map(line -> line.split(" \\| "))
-        .map(parts -> Arguments.of(Stream.of(parts[0].split(" ")).map(Code::valueOf).toList(), parts[1]));
+    return table
+        .lines()
+        .map(line -> line.split(" \\| "))
+        .map(
+            parts ->
+                Arguments.of(Stream.of(parts[0].split(" ")).map(Code::valueOf).toList(), parts[1]));
   }
 
   static Stream<Arguments> offline() {
@@ -216,7 +251,12 @@ class FindingsTest {
   private static void assertFinds(List<Code> codes, Verdict verdict) {
     assertThat(Design.codes(verdict)).as(verdict.findings().toString()).isEqualTo(codes);
     assertThat(verdict.sql()).isEmpty();
-    assertThat(verdict.findings()).allMatch(found -> found.line() > 0 && found.reason().endsWith(found.reason().contains("?") ? "?" : ".") && !found.fix().isBlank());
+    assertThat(verdict.findings())
+        .allMatch(
+            found ->
+                found.line() > 0
+                    && found.reason().endsWith(found.reason().contains("?") ? "?" : ".")
+                    && !found.fix().isBlank());
   }
 
   @ParameterizedTest
@@ -229,17 +269,23 @@ class FindingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "location: 's3://AKIA:hunter2@bucket/orders'",
-    "location: 's3://AKIA:hunter2/x@bucket/orders'",
-    "location: 'abfss://lake:hunter2@shop.dfs.core.windows.net/orders'",
-    "location: 'gs://bucket/orders?X-Goog-Signature=hunter2'",
-    "location: 'lake/orders?sig=hunter2'",
-    "source.from.path: 'webhdfs://host:9870/in#token=hunter2'",
-    "kafka; source.from.bootstrap_servers: 'user:hunter2@broker:9092'"
-  })
+  @ValueSource(
+      strings = {
+        "location: 's3://AKIA:hunter2@bucket/orders'",
+        "location: 's3://AKIA:hunter2/x@bucket/orders'",
+        "location: 'abfss://lake:hunter2@shop.dfs.core.windows.net/orders'",
+        "location: 'gs://bucket/orders?X-Goog-Signature=hunter2'",
+        "location: 'lake/orders?sig=hunter2'",
+        "source.from.path: 'webhdfs://host:9870/in#token=hunter2'",
+        "kafka; source.from.bootstrap_servers: 'user:hunter2@broker:9092'"
+      })
   void credentialsAreRefusedAndNotRepeated(String edits) {
-    Verdict verdict = Design.offline().check(Design.of(edits).with("options: {hive_sync.password: hunter2}; writers: hunter2").toString());
+    Verdict verdict =
+        Design.offline()
+            .check(
+                Design.of(edits)
+                    .with("options: {hive_sync.password: hunter2}; writers: hunter2")
+                    .toString());
     assertThat(Design.codes(verdict)).contains(Code.LOAD_BEARING_VALUE_REQUIRED);
     assertThat(verdict.advisories()).extracting(Finding::code).contains(Code.SECRET_REDACTED);
     assertThat(verdict.toJson()).doesNotContain("hunter2");
@@ -248,44 +294,73 @@ class FindingsTest {
   @Test
   void aCatalogsPasswordStaysOutOfTheSql() {
     String design = Design.of("delta; -location; table: sales.orders").toString();
-    assertThat(Design.offline().namingCatalog("jdbc:postgresql://db/tarn?password=hunter2").check(design).toJson())
-        .contains("LOAD_BEARING_VALUE_REQUIRED").doesNotContain("hunter2");
+    assertThat(
+            Design.offline()
+                .namingCatalog("jdbc:postgresql://db/tarn?password=hunter2")
+                .check(design)
+                .toJson())
+        .contains("LOAD_BEARING_VALUE_REQUIRED")
+        .doesNotContain("hunter2");
   }
 
   @Test
   void everyFindingIsKeptWithItsLineAndTheWorstDecides() {
-    String design = Design.BASE.replace("key: [order_id]", "key: [id]").replace("writers: single", "writer: single").replace("60s", "").replace("    format: hudi\n", "    format: hudi\n    format: hudi\n");
+    String design =
+        Design.BASE
+            .replace("key: [order_id]", "key: [id]")
+            .replace("writers: single", "writer: single")
+            .replace("60s", "")
+            .replace("    format: hudi\n", "    format: hudi\n    format: hudi\n");
     Verdict verdict = Design.offline().check(design);
-    assertThat(verdict.findings()).extracting(found -> found.code() + "@" + found.line())
-        .containsExactly("DESIGN_CONTRACT_INVALID@13", "DESIGN_CONTRACT_INVALID@18", "WRITER_MODEL_UNRESOLVED@10", "RECORD_KEY_FIELD_MISSING@20", "CHECKPOINT_INTERVAL_REQUIRED@8");
-    assertThat(verdict.findings().get(1).message()).isEqualTo("writer is not a field of targets[0]. Write writers.");
+    assertThat(verdict.findings())
+        .extracting(found -> found.code() + "@" + found.line())
+        .containsExactly(
+            "DESIGN_CONTRACT_INVALID@13",
+            "DESIGN_CONTRACT_INVALID@18",
+            "WRITER_MODEL_UNRESOLVED@10",
+            "RECORD_KEY_FIELD_MISSING@20",
+            "CHECKPOINT_INTERVAL_REQUIRED@8");
+    assertThat(verdict.findings().get(1).message())
+        .isEqualTo("writer is not a field of targets[0]. Write writers.");
     assertThat(verdict.status()).isEqualTo(Status.BLOCKED);
-    assertThat(Design.offline().check(design.replace("[id]", "[order_id]")).status()).isEqualTo(Status.REVIEW_REQUIRED);
+    assertThat(Design.offline().check(design.replace("[id]", "[order_id]")).status())
+        .isEqualTo(Status.REVIEW_REQUIRED);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "tarn; existing; location: hudi",
-    "existing; location: hudi; +ordered_at TIMESTAMP_LTZ(6) NOT NULL",
-    "delta; existing; location: delta; upsert",
-    "delta; existing; location: append-only",
-    "delta; existing; -location; table: sales.orders"
-  })
+  @ValueSource(
+      strings = {
+        "tarn; existing; location: hudi",
+        "existing; location: hudi; +ordered_at TIMESTAMP_LTZ(6) NOT NULL",
+        "delta; existing; location: delta; upsert",
+        "delta; existing; location: append-only",
+        "delta; existing; -location; table: sales.orders"
+      })
   void aTableThatMatchesPasses(String edits) {
     assertThat(Design.of(edits).check(folder).findings()).isEmpty();
   }
 
   @Test
   void theSqlFollowsAnExistingTablesOrderSpellingAndFolders() {
-    String design = Design.of("existing; location: hudi; +ordered_at TIMESTAMP_LTZ(6) NOT NULL; +order_id BIGINT NOT NULL").toString().replace("order_id", "Order_ID");
+    String design =
+        Design.of(
+                "existing; location: hudi; +ordered_at TIMESTAMP_LTZ(6) NOT NULL; +order_id BIGINT NOT NULL")
+            .toString()
+            .replace("order_id", "Order_ID");
     assertThat(Design.architect(folder).check(design).sql().orElseThrow())
-        .contains("PRIMARY KEY (`order_id`)", "INSERT INTO `orders` (`order_id`, `region`,", "SELECT `Order_ID`, `region`,", "hive_style_partitioning' = 'true'", "urlencode' = 'true'");
+        .contains(
+            "PRIMARY KEY (`order_id`)",
+            "INSERT INTO `orders` (`order_id`, `region`,",
+            "SELECT `Order_ID`, `region`,",
+            "hive_style_partitioning' = 'true'",
+            "urlencode' = 'true'");
   }
 
   @Test
   void everyCodeHasADesignAndIsInTheDocsWithItsStatus() throws IOException {
     String triggered = OFFLINE + OPENED + ADVISORIES + Code.SECRET_REDACTED + " |";
-    assertThat(Code.values()).allSatisfy(code -> assertThat(triggered).containsPattern("\\b" + code + "\\b[A-Z_ ]*\\|"));
+    assertThat(Code.values())
+        .allSatisfy(code -> assertThat(triggered).containsPattern("\\b" + code + "\\b[A-Z_ ]*\\|"));
     Map<String, String> documented = new HashMap<>();
     String status = "";
     for (String line : Files.readAllLines(Design.root().resolve("docs/findings.md"))) {
@@ -294,6 +369,8 @@ class FindingsTest {
         assertThat(documented.put(line.split("`")[1], status)).isNull();
       }
     }
-    assertThat(documented).isEqualTo(Stream.of(Code.values()).collect(toMap(Code::name, code -> code.status().name())));
+    assertThat(documented)
+        .isEqualTo(
+            Stream.of(Code.values()).collect(toMap(Code::name, code -> code.status().name())));
   }
 }

@@ -1,3 +1,13 @@
+package dev.tarn.architect;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.table.api.ValidationException;
@@ -7,12 +17,14 @@ import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.sink.SinkV2Provider;
 import org.apache.flink.table.connector.sink.abilities.SupportsPartitioning;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
+
 /**
  * Stands in for Hudi's table factory at planning. Unlike the real one it refuses any option that is
  * not in the list of Hudi's documented ones, where that list is there.
  */
 public final class HudiStandIn implements DynamicTableSinkFactory {
-  static final Path OPTIONS = Path.of(System.getProperty("tarn.shared", ""), "notes", "hudi-flink-options.tsv");
+  static final Path OPTIONS =
+      Path.of(System.getProperty("tarn.shared", ""), "notes", "hudi-flink-options.tsv");
 
   /** Options of the write client, which the sink hands on. */
   private static final String LOCK =
@@ -38,25 +50,41 @@ public final class HudiStandIn implements DynamicTableSinkFactory {
     Map<String, String> options = context.getCatalogTable().getOptions();
     ResolvedSchema schema = context.getCatalogTable().getResolvedSchema();
     require(!options.getOrDefault("path", "").isEmpty(), "path is empty");
-    require("insert".equals(options.get("write.operation")) || schema.getPrimaryKey().isPresent(), "no key");
-    require(!options.containsKey("ordering.fields") || schema.getColumnNames().contains(options.get("ordering.fields")), "no such ordering field");
-    require(schema.getColumnNames().stream().allMatch(name -> name.matches("[A-Za-z_]\\w*")), "a name that Avro refuses");
+    require(
+        "insert".equals(options.get("write.operation")) || schema.getPrimaryKey().isPresent(),
+        "no key");
+    require(
+        !options.containsKey("ordering.fields")
+            || schema.getColumnNames().contains(options.get("ordering.fields")),
+        "no such ordering field");
+    require(
+        schema.getColumnNames().stream().allMatch(name -> name.matches("[A-Za-z_]\\w*")),
+        "a name that Avro refuses");
     if (Files.exists(OPTIONS)) {
-      options.forEach((key, value) -> require(key.equals("connector") || key.matches(LOCK) || isDocumented(key, value), "Hudi has no option " + key + " = " + value));
+      options.forEach(
+          (key, value) ->
+              require(
+                  key.equals("connector") || key.matches(LOCK) || isDocumented(key, value),
+                  "Hudi has no option " + key + " = " + value));
     }
     return new Nowhere();
   }
 
   private static boolean isDocumented(String key, String value) {
     try (Stream<String> lines = Files.lines(OPTIONS)) {
-      return lines.map(line -> line.split("\t", -1)).filter(row -> row[0].equals(key))
-          .anyMatch(row -> (row[3].isEmpty() || List.of(row[3].split("\\|")).contains(value))
-              && value.matches(switch (row[1]) {
-                case "int", "long" -> "\\d+";
-                case "double" -> "\\d+(\\.\\d+)?";
-                case "boolean" -> "true|false";
-                default -> ".+";
-              }));
+      return lines
+          .map(line -> line.split("\t", -1))
+          .filter(row -> row[0].equals(key))
+          .anyMatch(
+              row ->
+                  (row[3].isEmpty() || List.of(row[3].split("\\|")).contains(value))
+                      && value.matches(
+                          switch (row[1]) {
+                            case "int", "long" -> "\\d+";
+                            case "double" -> "\\d+(\\.\\d+)?";
+                            case "boolean" -> "true|false";
+                            default -> ".+";
+                          }));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,11 +1,43 @@
+package dev.tarn.architect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tarn.schema.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Changes valid designs at random: all that still validate must plan, and some are run. */
 class MutationTest {
   private static final boolean LONG = Boolean.getBoolean("tarn.long");
   private static final int ROWS = 30;
 
   private static final List<String> SEEDS =
-      List.of("", "upsert", "upsert; table_type: merge_on_read", "iceberg", "iceberg; upsert; -partition_key", "tarn", "tarn; upsert", "delta", "delta; upsert", "tarn; iceberg", "tarn; iceberg; upsert");
+      List.of(
+          "",
+          "upsert",
+          "upsert; table_type: merge_on_read",
+          "iceberg",
+          "iceberg; upsert; -partition_key",
+          "tarn",
+          "tarn; upsert",
+          "delta",
+          "delta; upsert",
+          "tarn; iceberg",
+          "tarn; iceberg; upsert");
 
   private static final List<String> MUTATIONS =
       """
@@ -67,7 +99,9 @@ class MutationTest {
       +größe INT; +user-id STRING
       +_hoodie_file_name STRING
       columns: [region STRING NOT NULL, ordered_at TIMESTAMP(3) NOT NULL, ORDER_ID BIGINT NOT NULL]
-      """.lines().toList();
+      """
+          .lines()
+          .toList();
 
   @Test
   void whatValidatesPlansAndASampleDeliversTheSourcesRows(@TempDir Path root) throws IOException {
@@ -76,8 +110,12 @@ class MutationTest {
     int planned = 0;
     int run = 0;
     for (int round = 0; round < rounds; round++) {
-      String edits = SEEDS.get(round % SEEDS.size())
-          + random.ints(1 + random.nextInt(4), 0, MUTATIONS.size()).mapToObj(MUTATIONS::get).collect(joining("; ", "; ", ""));
+      String edits =
+          SEEDS.get(round % SEEDS.size())
+              + random
+                  .ints(1 + random.nextInt(4), 0, MUTATIONS.size())
+                  .mapToObj(MUTATIONS::get)
+                  .collect(joining("; ", "; ", ""));
       Path folder = root.resolve("d" + round);
       Design design = Design.of(edits);
       Verdict verdict = design.check(folder);
@@ -86,7 +124,9 @@ class MutationTest {
       }
       String sql = verdict.sql().get();
       planned++;
-      if (sql.contains("'filesystem'") && !sql.contains("'connector' = 'hudi'") && run * (LONG ? 4 : 7) < planned) {
+      if (sql.contains("'filesystem'")
+          && !sql.contains("'connector' = 'hudi'")
+          && run * (LONG ? 4 : 7) < planned) {
         run++;
         assertThatCode(() -> deliver(design, verdict, folder)).as(edits).doesNotThrowAnyException();
       } else {
@@ -98,7 +138,8 @@ class MutationTest {
   }
 
   private static void deliver(Design design, Verdict verdict, Path folder) throws IOException {
-    boolean repeats = design.targets().stream().allMatch(target -> target.get("writes").equals("upsert"));
+    boolean repeats =
+        design.targets().stream().allMatch(target -> target.get("writes").equals("upsert"));
     List<Map<String, String>> stored = new ArrayList<>();
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < ROWS; i++) {
@@ -107,10 +148,15 @@ class MutationTest {
       for (String column : Design.texts(design.source(), "columns")) {
         String name = column.split(" ")[0];
         String type = column.split(" ")[1];
-        int number = name.equals("order_id") && repeats ? i % 20 : name.matches("region|dt") ? i % 3 : i;
+        int number =
+            name.equals("order_id") && repeats ? i % 20 : name.matches("region|dt") ? i % 3 : i;
         if (column.endsWith("NOT NULL") || i % 7 != 0) {
           row.put(name, value(type, number));
-          json.put(name, type.matches("BYTES|.*BINARY.*") ? Base64.getEncoder().encodeToString(row.get(name).getBytes(UTF_8)) : row.get(name).replace("+00", "Z"));
+          json.put(
+              name,
+              type.matches("BYTES|.*BINARY.*")
+                  ? Base64.getEncoder().encodeToString(row.get(name).getBytes(UTF_8))
+                  : row.get(name).replace("+00", "Z"));
         }
       }
       stored.add(row);
@@ -124,12 +170,20 @@ class MutationTest {
     Flink.run(verdict);
 
     for (Map<String, Object> target : design.targets()) {
-      List<String> columns = Design.texts(target, "columns").stream().map(column -> Names.fold(column.split(" ")[0])).toList();
-      List<String> key = target.get("writes").equals("upsert") ? Keys.folded(Design.texts(target, "key")) : columns;
+      List<String> columns =
+          Design.texts(target, "columns").stream()
+              .map(column -> Names.fold(column.split(" ")[0]))
+              .toList();
+      List<String> key =
+          target.get("writes").equals("upsert")
+              ? Keys.folded(Design.texts(target, "key"))
+              : columns;
       // Every ordering column grows with the row's number, so the last of a key is its newest.
       Map<String, String> expected = new HashMap<>();
       stored.forEach(row -> expected.put(text(row, key), text(row, columns)));
-      assertThat(Flink.rows(folder, (String) target.get("location"), columns.toArray(String[]::new))).containsExactlyInAnyOrderElementsOf(expected.values());
+      assertThat(
+              Flink.rows(folder, (String) target.get("location"), columns.toArray(String[]::new)))
+          .containsExactlyInAnyOrderElementsOf(expected.values());
     }
   }
 

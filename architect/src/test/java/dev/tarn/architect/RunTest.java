@@ -1,3 +1,24 @@
+package dev.tarn.architect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tarn.LoadOptions;
+import dev.tarn.Rows;
+import dev.tarn.Tarn;
+import dev.tarn.core.Input;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Runs designs on Flink, and reads their tables back. */
 class RunTest {
   private static final String[] COLUMNS = {"order_id", "region", "amount", "ordered_at"};
@@ -5,7 +26,8 @@ class RunTest {
   @TempDir Path folder;
 
   private static String order(int id, String region, int minute) {
-    return "{\"order_id\": %d, \"region\": \"%s\", \"amount\": %d.50, \"ordered_at\": \"2026-03-01 10:%02d:00.123\"}".formatted(id, region, minute, minute);
+    return "{\"order_id\": %d, \"region\": \"%s\", \"amount\": %d.50, \"ordered_at\": \"2026-03-01 10:%02d:00.123\"}"
+        .formatted(id, region, minute, minute);
   }
 
   private static String row(int id, String region, int minute) {
@@ -28,7 +50,10 @@ class RunTest {
   @EnumSource
   void thePinnedSqlPlans(Golden golden) {
     // Planning opens the places of Tarn's and Iceberg's targets, so these get the test's own.
-    Architect architect = Design.architect(folder).offline().namingCatalog("jdbc:sqlite:" + folder.resolve("names.db"));
+    Architect architect =
+        Design.architect(folder)
+            .offline()
+            .namingCatalog("jdbc:sqlite:" + folder.resolve("names.db"));
     String sql = architect.check(golden.design().toString()).sql().orElseThrow();
     assertThatCode(() -> Flink.plan(sql)).doesNotThrowAnyException();
   }
@@ -37,17 +62,28 @@ class RunTest {
   void theStandInForHudiRefusesWhatHudiWouldIgnore() {
     assumeTrue(Files.exists(HudiStandIn.OPTIONS), "needs " + HudiStandIn.OPTIONS);
     String sql = Golden.HUDI_APPEND.sql();
-    assertThatThrownBy(() -> Flink.plan(sql.replace("write.operation", "write.operaton"))).hasStackTraceContaining("Hudi has no option write.operaton");
-    assertThatThrownBy(() -> Flink.plan(sql.replace("'false'", "'no'"))).hasStackTraceContaining("Hudi has no option write.insert.cluster");
+    assertThatThrownBy(() -> Flink.plan(sql.replace("write.operation", "write.operaton")))
+        .hasStackTraceContaining("Hudi has no option write.operaton");
+    assertThatThrownBy(() -> Flink.plan(sql.replace("'false'", "'no'")))
+        .hasStackTraceContaining("Hudi has no option write.insert.cluster");
   }
 
   @Test
   void stockIcebergAppendsEveryCopyAndUpsertsTheNewest() throws IOException {
-    incoming("a.json", order(1, "north", 5), order(1, "north", 2), order(2, "south", 1), order(2, "south", 3));
-    run("iceberg; source.replays: duplicates_acceptable; another; writes: upsert; ordering: [ordered_at]; key: [order_id, region]");
-    assertThat(rows("orders")).containsExactlyInAnyOrder(row(1, "north", 5), row(1, "north", 2), row(2, "south", 1), row(2, "south", 3));
+    incoming(
+        "a.json",
+        order(1, "north", 5),
+        order(1, "north", 2),
+        order(2, "south", 1),
+        order(2, "south", 3));
+    run(
+        "iceberg; source.replays: duplicates_acceptable; another; writes: upsert; ordering: [ordered_at]; key: [order_id, region]");
+    assertThat(rows("orders"))
+        .containsExactlyInAnyOrder(
+            row(1, "north", 5), row(1, "north", 2), row(2, "south", 1), row(2, "south", 3));
     assertThat(rows("orders1")).containsExactlyInAnyOrder(row(1, "north", 5), row(2, "south", 3));
-    assertThat(Design.codes(Design.of("iceberg").check(folder))).containsExactly(Code.NEW_TABLE_EXISTS);
+    assertThat(Design.codes(Design.of("iceberg").check(folder)))
+        .containsExactly(Code.NEW_TABLE_EXISTS);
     assertThat(Design.of("iceberg; existing").check(folder).findings()).isEmpty();
   }
 
@@ -55,29 +91,45 @@ class RunTest {
   void stockIcebergWritesTheHiddenPartitionsOfAnExistingTable() throws IOException {
     String table = "iceberg; -partition_key; partitioned_by: ['bucket(2, order_id)']";
     Design.of(table + "; tarn").check(folder).pipeline().orElseThrow().createTables();
-    incoming("a.csv", "north\t1.50\t2026-03-01 10:01:00.123\t1", "south\t2.50\t2026-03-01 10:02:00.123\t3");
-    run(table + "; existing; +order_id BIGINT NOT NULL; source.from: {type: files, path: incoming, format: csv, header: false, delimiter: tab}");
+    incoming(
+        "a.csv",
+        "north\t1.50\t2026-03-01 10:01:00.123\t1",
+        "south\t2.50\t2026-03-01 10:02:00.123\t3");
+    run(
+        table
+            + "; existing; +order_id BIGINT NOT NULL; source.from: {type: files, path: incoming, format: csv, header: false, delimiter: tab}");
     assertThat(rows("orders")).containsExactlyInAnyOrder(row(1, "north", 1), row(3, "south", 2));
   }
 
   @Test
   void aChangelogDeletesAndMovesRowsInEveryFormat() throws IOException {
     String change = "{\"op\": \"%s\", \"before\": %s, \"after\": %s}";
-    incoming("changes.jsonl",
+    incoming(
+        "changes.jsonl",
         change.formatted("c", null, order(1, "north", 1)),
         change.formatted("c", null, order(2, "north", 2)),
         change.formatted("u", order(1, "north", 1), order(1, "south", 3)),
         change.formatted("d", order(2, "north", 2), null));
-    run("tarn; upsert; source.key: [order_id]; source.from: {type: files, path: incoming/changes.jsonl, format: debezium_json}; another; delta; another; iceberg; another; connector: stock; -ordering; -partition_key");
-    assertThat(List.of("orders", "orders1", "orders2", "orders3")).allSatisfy(table -> assertThat(rows(table)).containsExactly(row(1, "south", 3)));
+    run(
+        "tarn; upsert; source.key: [order_id]; source.from: {type: files, path: incoming/changes.jsonl, format: debezium_json}; another; delta; another; iceberg; another; connector: stock; -ordering; -partition_key");
+    assertThat(List.of("orders", "orders1", "orders2", "orders3"))
+        .allSatisfy(table -> assertThat(rows(table)).containsExactly(row(1, "south", 3)));
   }
 
   @Test
   void madeUpRowsReachATableInTheCatalog() {
     String catalog = "jdbc:sqlite:" + folder.resolve("names.db");
     Tarn tarn = Design.tarn(folder).withCatalog(catalog);
-    Flink.run(Architect.of(tarn).namingCatalog(catalog).check(Design.of("delta; -location; table: sales.orders; source.from: {type: datagen, rows: 50}").toString()));
-    try (Rows rows = tarn.table("sales.orders").query("select count(*), count(distinct order_id), max(length(region)) from t")) {
+    Flink.run(
+        Architect.of(tarn)
+            .namingCatalog(catalog)
+            .check(
+                Design.of(
+                        "delta; -location; table: sales.orders; source.from: {type: datagen, rows: 50}")
+                    .toString()));
+    try (Rows rows =
+        tarn.table("sales.orders")
+            .query("select count(*), count(distinct order_id), max(length(region)) from t")) {
       assertThat(rows.toList()).containsExactly(List.of(50L, 50L, 1L));
     }
   }
@@ -87,12 +139,27 @@ class RunTest {
     try (Broker broker = new Broker(Files.createDirectory(folder.resolve("broker")))) {
       String one = "{\"order_id\": 1}";
       String two = "{\"order_id\": 2}";
-      broker.send("orders", one, order(1, "north", 1), two, order(2, "north", 2), one, order(1, "south", 3), two, null);
-      String topic = "kafka; source.from.bounded: true; source.from.bootstrap_servers: '" + broker.address + "'; ";
+      broker.send(
+          "orders",
+          one,
+          order(1, "north", 1),
+          two,
+          order(2, "north", 2),
+          one,
+          order(1, "south", 3),
+          two,
+          null);
+      String topic =
+          "kafka; source.from.bounded: true; source.from.bootstrap_servers: '"
+              + broker.address
+              + "'; ";
       run(topic + "iceberg");
-      run(topic + "delta; upsert; location: lake/newest; source.deletes: key_only; source.key: [order_id]");
+      run(
+          topic
+              + "delta; upsert; location: lake/newest; source.deletes: key_only; source.key: [order_id]");
     }
-    assertThat(rows("orders")).containsExactlyInAnyOrder(row(1, "north", 1), row(2, "north", 2), row(1, "south", 3));
+    assertThat(rows("orders"))
+        .containsExactlyInAnyOrder(row(1, "north", 1), row(2, "north", 2), row(1, "south", 3));
     assertThat(rows("newest")).containsExactly(row(1, "south", 3));
   }
 
@@ -109,15 +176,21 @@ class RunTest {
         rows.writeTo(sample);
       }
     }
-    Flink.run(Design.architect(folder).check(new Designer(tarn).answers(DesignerTest.answers("")).fromSample(sample).yaml()));
+    Flink.run(
+        Design.architect(folder)
+            .check(new Designer(tarn).answers(DesignerTest.answers("")).fromSample(sample).yaml()));
     String[] columns = tarn.table(loaded).definition().schema().names().toArray(String[]::new);
-    assertThat(Flink.rows(folder, "lake/rides", columns)).isNotEmpty().containsExactlyInAnyOrderElementsOf(Flink.rows(folder, "loaded", columns));
+    assertThat(Flink.rows(folder, "lake/rides", columns))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(Flink.rows(folder, "loaded", columns));
   }
 
   @Test
   void theExampleRuns() throws IOException {
     Path examples = Design.root().resolve("examples");
-    Files.copy(examples.resolve("orders.jsonl"), Files.createDirectory(folder.resolve("examples")).resolve("orders.jsonl"));
+    Files.copy(
+        examples.resolve("orders.jsonl"),
+        Files.createDirectory(folder.resolve("examples")).resolve("orders.jsonl"));
     Flink.run(Design.architect(folder).check(examples.resolve("orders.yaml")));
     assertThat(rows("orders")).hasSize(12).anyMatch(row -> row.matches("3\\|\\w+\\|0.00\\|.*"));
   }
@@ -126,6 +199,9 @@ class RunTest {
   void whatIsMissingIsNamedBeforeAnythingIsMade() {
     Pipeline pipeline = Design.of("another; iceberg").check(folder).pipeline().orElseThrow();
     assertThatThrownBy(() -> pipeline.requireReady(List.of()))
-        .hasMessageContainingAll("hudi-flink1.20-bundle-1.2.0.jar", "iceberg-flink-runtime-1.20-1.11.0.jar", "nothing to read at " + folder.resolve("incoming"));
+        .hasMessageContainingAll(
+            "hudi-flink1.20-bundle-1.2.0.jar",
+            "iceberg-flink-runtime-1.20-1.11.0.jar",
+            "nothing to read at " + folder.resolve("incoming"));
   }
 }

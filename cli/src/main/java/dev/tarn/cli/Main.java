@@ -46,7 +46,7 @@ public final class Main {
           "vacuum",
           "asof",
           "design",
-"check",
+          "check",
           "run",
           "catalog",
           "serve");
@@ -139,7 +139,7 @@ public final class Main {
       case "catalog" -> new CatalogCommand();
       case "asof" -> new AsOfCommand();
       case "design" -> new DesignCommand();
-case "check" -> new CheckCommand();
+      case "check" -> new CheckCommand();
       case "run" -> new RunCommand();
       case "serve" -> new ServeCommand();
       default -> throw new IllegalArgumentException(name);

@@ -1,6 +1,4 @@
 package dev.tarn.cli;
-import java.util.ArrayList;
-import java.util.List;
 
 import dev.tarn.core.Format;
 import java.io.IOException;
@@ -8,6 +6,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Runs the common commands on throwaway tables, so that the JVM can record which classes they load.
@@ -70,8 +70,19 @@ public final class Rehearsal {
   }
 
   private static void rehearseDesigns(String table, String csv, Format format) {
-    String answers = " --answer changelog=insert_only --answer replays=cannot_occur --answer writers=single --answer checkpoint_interval=60s --answer key=id";
-    List<String> command = new ArrayList<>(List.of("design", csv, "--format", format.id(), "--location", table + "-new", "--to", table + "-new.yaml"));
+    String answers =
+        " --answer changelog=insert_only --answer replays=cannot_occur --answer writers=single --answer checkpoint_interval=60s --answer key=id";
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "design",
+                csv,
+                "--format",
+                format.id(),
+                "--location",
+                table + "-new",
+                "--to",
+                table + "-new.yaml"));
     command.addAll(List.of(answers.strip().split(" ")));
     run(command.toArray(String[]::new));
     run("check", table + "-new.yaml", "--json");

@@ -1,14 +1,14 @@
 package dev.tarn.cli;
-import java.io.File;
-import java.util.stream.Stream;
 
 import dev.tarn.architect.Pipeline;
 import dev.tarn.flink.run.FlinkSession;
 import dev.tarn.flink.run.SqlScript;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -67,7 +67,10 @@ final class RunCommand extends TableCommand {
     if (flink.address != null && design.readsKafka()) {
       Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
           .map(Path::of)
-          .filter(jar -> String.valueOf(jar.getFileName()).matches(".*(connector-kafka|kafka-clients).*\\.jar"))
+          .filter(
+              jar ->
+                  String.valueOf(jar.getFileName())
+                      .matches(".*(connector-kafka|kafka-clients).*\\.jar"))
           .forEach(flink.jars::add);
     }
     return Optional.of(design);

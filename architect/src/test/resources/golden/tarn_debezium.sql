@@ -1,0 +1,34 @@
+SET 'execution.runtime-mode' = 'streaming';
+SET 'execution.checkpointing.interval' = '60000 ms';
+
+CREATE TABLE `orders_raw` (
+  `order_id` BIGINT NOT NULL,
+  `region` STRING NOT NULL,
+  `amount` DECIMAL(10,2),
+  `ordered_at` TIMESTAMP(3) NOT NULL,
+  PRIMARY KEY (`order_id`) NOT ENFORCED
+) WITH (
+  'connector' = 'filesystem',
+  'path' = 'file:///data/changes.jsonl',
+  'format' = 'debezium-json',
+  'debezium-json.timestamp-format.standard' = 'ISO-8601'
+);
+
+CREATE TABLE `orders` (
+  `order_id` BIGINT NOT NULL,
+  `region` STRING NOT NULL,
+  `amount` DECIMAL(10,2),
+  `ordered_at` TIMESTAMP(3) NOT NULL,
+  PRIMARY KEY (`order_id`) NOT ENFORCED
+) WITH (
+  'connector' = 'tarn',
+  'path' = '/data/lake/orders',
+  'table-format' = 'delta',
+  'write-mode' = 'upsert',
+  'event-time' = 'ordered_at',
+  'partition-key' = 'region'
+);
+
+INSERT INTO `orders` (`order_id`, `region`, `amount`, `ordered_at`)
+SELECT `order_id`, `region`, `amount`, `ordered_at`
+FROM `orders_raw`;
