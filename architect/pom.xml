@@ -92,6 +92,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Iceberg's own sink sends its files' statistics through Kryo. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8 --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+        </configuration>
+      </plugin>
       <!-- It holds another Iceberg than Tarn's, so tests give it to Flink as a user's jar. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -15,10 +15,11 @@ record Encoding(
     DEBEZIUM_JSON
   }
 
-  /** With a space between date and time, or with a T. */
+  /** With a space between date and time, with a T, or in any way that a load takes. */
   enum Timestamps {
     SQL,
-    ISO_8601
+    ISO_8601,
+    ANY
   }
 
   static Encoding read(Section at, Feed.Type from) {
@@ -47,6 +48,12 @@ record Encoding(
           "header",
           Code.SOURCE_CONTRACT_REQUIRED,
           "Write true if each file starts with a line of column names, which would be taken for a row otherwise, or false.");
+    }
+    if (at.says("timestamps", "any") && !(files && at.says("format", "json"))) {
+      at.invalid(
+          "timestamps",
+          "Only files of plain JSON can have any timestamps.",
+          "Write sql or iso_8601.");
     }
     return new Encoding(
         kind,
@@ -77,6 +84,6 @@ record Encoding(
 
   /** Flink's formats would take a header for a row, and Parquet's times for local ones. */
   boolean needsTarnsReader() {
-    return header || kind.equals(Optional.of(Kind.PARQUET));
+    return header || timestamps == Timestamps.ANY || kind.equals(Optional.of(Kind.PARQUET));
   }
 }

@@ -79,7 +79,7 @@ sealed interface Feed {
         at.report(
             Code.SOURCE_FORMAT_UNSUPPORTED,
             "watch",
-            "Parquet and CSV with a header go through Tarn's reader, which reads a folder once.",
+            "Parquet, CSV with a header and JSON with any timestamps go through Tarn's reader, which reads a folder once.",
             "Remove watch, or deliver JSON Lines or CSV without a header.");
       }
       if (encoding.needsTarnsReader()
@@ -106,7 +106,8 @@ sealed interface Feed {
       if (encoding.needsTarnsReader()) {
         options.put("connector", "tarn");
         options.put("input", path.orElseThrow());
-        options.put("input.format", Section.word(encoding.kind().orElseThrow()));
+        options.put(
+            "input.format", Section.word(encoding.kind().orElseThrow()).replace("json", "jsonl"));
         encoding.delimiter().ifPresent(sign -> options.put("input.delimiter", sign));
         return options;
       }

@@ -36,6 +36,9 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
   private static final int HEAD_BYTES = 64 << 10;
   private static final Pattern ISO_TIME = Pattern.compile("\"\\d{4}-\\d\\d-\\d\\dT\\d\\d:");
 
+  private static final Pattern OFFSET =
+      Pattern.compile("\\d\\d:\\d\\d(\\.\\d+)? ?([+-]\\d\\d|UTC)");
+
   static Sample read(Tarn tarn, Path file) throws IOException {
     Path scratch = Files.createTempDirectory("tarn-sample");
     try {
@@ -81,7 +84,9 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
       fields.add("format: parquet");
     } else if (head.startsWith("{") || head.startsWith("[")) {
       fields.add("format: json");
-      if (ISO_TIME.matcher(head).find()) {
+      if (OFFSET.matcher(head).find() || head.startsWith("[")) {
+        fields.add("timestamps: any");
+      } else if (ISO_TIME.matcher(head).find()) {
         fields.add("timestamps: iso_8601");
       }
     } else {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 
 /**
  * Statements of Flink SQL, as Flink's SQL client takes them from a file.
@@ -103,7 +104,9 @@ public final class SqlScript {
    * first failure, or an interrupt, cancels the script's jobs and ends it.
    */
   public List<JobResult> run(FlinkSession session, Output output) {
-    try (TableSession tables = new TableSession(session)) {
+    // Connectors such as Iceberg's look their own classes up through the thread's loader.
+    try (TemporaryClassLoaderContext unused = TemporaryClassLoaderContext.of(session.loader());
+        TableSession tables = new TableSession(session)) {
       return new ScriptRun(name, session, tables, output).run(statements);
     }
   }
