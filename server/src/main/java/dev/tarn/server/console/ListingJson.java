@@ -15,7 +15,7 @@ import dev.tarn.schema.Schema;
 import dev.tarn.schema.Value;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +70,7 @@ final class ListingJson {
     List<FileListing.Bounds> files = listing.bounds(column);
     DataType type = listing.schema().find(column).orElseThrow().type();
     List<Value> values = new ArrayList<>();
+    Map<Value, Integer> places = new IdentityHashMap<>(2 * files.size());
     files.stream()
         .flatMap(file -> Stream.of(file.min(), file.max()))
         .filter(Objects::nonNull)
@@ -79,6 +80,7 @@ final class ListingJson {
               if (values.isEmpty() || values.get(values.size() - 1).compareTo(value) != 0) {
                 values.add(value);
               }
+              places.put(value, values.size() - 1);
             });
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     values.stream().map(value -> text(value, type)).forEach(json.putArray("values")::add);
@@ -86,8 +88,8 @@ final class ListingJson {
     ArrayNode max = json.putArray("max");
     ArrayNode flags = json.putArray("flags");
     for (FileListing.Bounds file : files) {
-      min.add(file.min() == null ? UNKNOWN : Collections.binarySearch(values, file.min()));
-      max.add(file.max() == null ? UNKNOWN : Collections.binarySearch(values, file.max()));
+      min.add(places.getOrDefault(file.min(), UNKNOWN));
+      max.add(places.getOrDefault(file.max(), UNKNOWN));
       flags.add(
           (file.mayHoldNull() ? MAY_HOLD_NULL : 0)
               | (file.mayHoldValue() ? MAY_HOLD_VALUE : 0)

@@ -76,10 +76,9 @@ final class OptimizeJob implements Listener {
   }
 
   static ObjectNode json(OptimizeResult result) {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("strategy", Names.fold(result.strategy().name()))
-        .put("columns", Names.join(result.columns()))
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    result.columns().stream().map(Names::quote).forEach(json.putArray("columns")::add);
+    return json.put("strategy", Names.fold(result.strategy().name()))
         .put("rewrittenFiles", result.rewrittenFiles())
         .put("rewrittenBytes", result.rewrittenBytes())
         .put("addedFiles", result.addedFiles())

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -126,12 +127,20 @@ public final class TablePage {
   /** Each answer is compressed alone, so that the browser unpacks only the columns in use. */
   private static void pack(Writer out, String id, ObjectNode answer) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream gzip = new GZIPOutputStream(packed)) {
+    try (OutputStream gzip = new QuickGzip(packed)) {
       MAPPER.writeValue(gzip, answer);
     }
     out.write("<script type=\"application/gzip\" id=\"" + id + "\">");
     out.write(Base64.getEncoder().encodeToString(packed.toByteArray()));
     out.write("</script>\n");
+  }
+
+  /** The usual level costs seconds on a large table, and saves only a tenth. */
+  private static final class QuickGzip extends GZIPOutputStream {
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, 1 << 16);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
   }
 
   /** A module in a data URL has no folder, so its imports get names that the import map knows. */

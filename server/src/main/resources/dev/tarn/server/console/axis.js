@@ -1,7 +1,7 @@
 // Lays a column's values out from 0 to 1, alike for all the versions that are compared.
 
 import {compare, floorMod, fromDate, rank, spell, toDate} from "./values.js";
-import {clipped} from "./words.js";
+import {clipped, number} from "./words.js";
 
 const LABEL_LENGTH = 16;
 
@@ -99,7 +99,9 @@ function brief(type, value) {
   const text = spell(type, value);
   if (type.kind === "timestamp")
     return text.replace(/ 00:00:00$/, "").replace(/(\d\d:\d\d):00$/, "$1");
-  return type.scale > 0 ? text.replace(/\.?0*$/, "") : text;
+  if (type.kind !== "exact") return text;
+  const short = type.scale > 0 ? text.replace(/\.?0*$/, "") : text;
+  return short.replace(/^-?\d{5,12}(?!\d)/, (digits) => number(Number(digits)));
 }
 
 /** Long labels lose the start that they share, rather than the end that tells them apart. */

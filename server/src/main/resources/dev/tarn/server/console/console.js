@@ -50,6 +50,7 @@ async function tablePage(name, choices, job) {
   const {table, source, ask} = await servedTable(name);
   if (job?.before && job.before !== job.result.version) {
     table.comparison = {before: job.before, after: job.result.version, ofOptimize: true};
+    table.layoutColumns.unshift(...job.result.columns);
   }
   const onDone = async (done) => {
     await open(name.at(-1), () => tablePage(name, choices, done));

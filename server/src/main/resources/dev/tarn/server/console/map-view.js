@@ -27,7 +27,7 @@ export class MapView {
     this.lighting = 0;
     this.filter = filterBox(choices.filter ?? "", (text) => this.light(text));
     this.controls = h("div.controls");
-    this.body = h("div.panels");
+    this.body = h("div.panels", {}, h("p.empty", {}, "Reading the list of files…"));
     const zoom = (factor) => () => this.panels[0]?.plot.zoomBy(factor);
     const swatch = (kind, label) => h("span", {}, h(`i.swatch.${kind}`), label);
     this.element = card(
@@ -140,8 +140,8 @@ export class MapView {
     });
     fill(
       this.controls, columnChoice("Across", "across", across), columnChoice("Up", "up", up),
-      this.versionControls(before, after),
-      h("label.check", {title: "For skewed values and outliers"}, evenly, "Space bounds evenly"));
+      h("label.check", {title: "For skewed values and outliers"}, evenly, "Space bounds evenly"),
+      this.versionControls(before, after));
     if (focused) document.getElementById(focused)?.focus();
   }
 

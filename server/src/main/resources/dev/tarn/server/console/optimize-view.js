@@ -5,7 +5,7 @@ import {count, files, percent, sentence, size} from "./words.js";
 
 const POLL_MILLIS = 400;
 const STRATEGIES = [
-  ["", "The table's layout"],
+  ["", "Automatic"],
   ["binpack", "Binpack: even out sizes"],
   ["sort", "Sort by columns"],
   ["zorder", "Z-order by columns"],
@@ -16,7 +16,7 @@ export function optimizeView(table, ask, onDone) {
   const text = (id, placeholder) =>
     h("input.code", {id, placeholder, autocomplete: "off", spellcheck: "false"});
   const strategy = select(STRATEGIES, "", {id: "strategy"});
-  const columns = text("optimize-columns", "a, b");
+  const columns = text("optimize-columns", "as the layout");
   const fileSize = text("file-size", size(table.targetFileSize));
   const where = text("optimize-where", "all files");
   const all = h("input", {id: "rewrite-all", type: "checkbox"});
@@ -105,7 +105,7 @@ export function optimizeView(table, ask, onDone) {
 function outcome(result, verb, about, ending) {
   const how = [
     result.strategy === "zorder" ? "Z-order" : sentence(result.strategy),
-    result.columns !== "" && [" on ", given(result.columns)]
+    result.columns.length > 0 && [" on ", given(result.columns.join(", "))]
   ];
   const inputs = files(result.rewrittenFiles, result.rewrittenBytes);
   return h(
