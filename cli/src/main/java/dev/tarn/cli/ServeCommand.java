@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Serves the catalog through Gravitino's and Iceberg's REST APIs, until stopped.",
+    description =
+        "Serves the catalog through Gravitino's and Iceberg's REST APIs, and the web console, until stopped.",
     footer = {
       "",
       "With TARN_READ_TOKEN or TARN_WRITE_TOKEN set, every request needs one of those tokens."
@@ -98,7 +99,10 @@ final class ServeCommand extends TableCommand {
     report(
         new Json().with("uri", server.uri()),
         () ->
-            say("Serving the catalog at " + server.uri() + " (/api, /iceberg). Ctrl-C stops it."));
+            say(
+                "Serving the catalog at "
+                    + server.uri()
+                    + " (/api, /iceberg). Open that address in a browser for the console. Ctrl-C stops it."));
     terminal().out().flush();
     // Only the hook ends the process.
     new Semaphore(0).acquireUninterruptibly();
