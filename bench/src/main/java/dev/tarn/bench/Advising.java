@@ -14,6 +14,7 @@ import dev.tarn.core.ByteSize;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
 import dev.tarn.layout.Layout;
+import dev.tarn.layout.LayoutRules;
 import dev.tarn.schema.Names;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +64,11 @@ final class Advising implements Callable<Integer> {
 
   private final Tarn tarn = Tarn.open();
 
-  private record Compared(Filters workload, Advice.Candidate advised, Table own, Table peer) {}
+  /**
+   * Spark clusters one table on the advised columns, and one on those that the workload uses most.
+   */
+  private record Compared(
+      Filters workload, Advice.Candidate advised, Table own, List<Table> peers) {}
 
   @Override
   public Integer call() throws IOException, SQLException, InterruptedException {
@@ -138,22 +143,30 @@ final class Advising implements Callable<Integer> {
       Advice.Candidate best = advice.candidates().get(0);
       own.alter(advice.alteration(best));
       int written = own.optimize(new OptimizeOptions().rewriteAll()).addedFiles();
-      Table peer = load(folder.resolve(workload + "-spark"), workload.dataset(), Format.DELTA);
-      long bytes =
-          peer.alter(
-                  new Alteration().clusteredBy(best.layout().clusteredBy().toArray(String[]::new)))
-              .bytes();
-      script.append(
-          new SparkScripts(Format.DELTA, peer.location().toPath())
-              .rewrite(List.of(), bytes / written));
-      all.add(new Compared(workload, best, own, peer));
+      List<Table> peers = new ArrayList<>();
+      List<String> used =
+          advice.columnUse().keySet().stream().limit(LayoutRules.MAX_CLUSTERING_COLUMNS).toList();
+      for (List<String> columns :
+          tarnOnly ? List.<List<String>>of() : List.of(best.layout().clusteredBy(), used)) {
+        Table peer =
+            load(
+                folder.resolve(workload + "-spark" + peers.size()),
+                workload.dataset(),
+                Format.DELTA);
+        long bytes =
+            peer.alter(new Alteration().clusteredBy(columns.toArray(String[]::new))).bytes();
+        script.append(
+            new SparkScripts(Format.DELTA, peer.location().toPath())
+                .rewrite(List.of(), bytes / written));
+        peers.add(peer);
+      }
+      all.add(new Compared(workload, best, own, peers));
     }
     if (!tarnOnly) {
       processes.spark(Format.DELTA, folder, script.toString());
     }
-    System.out.println(
-        "| Workload | Advised weights | Rows that match | Predicted | Tarn (files) | %s (files) | Ratio |\n|---|---|---|---|---|---|---|"
-            .formatted(tarnOnly ? "Unclustered" : "Spark"));
+    System.out.println("| Workload | Writer | Columns | Files | Rows read | Tarn's ratio |");
+    System.out.println("|---|---|---|---|---|---|");
     for (Compared each : all) {
       print(each);
     }
@@ -171,21 +184,33 @@ final class Advising implements Callable<Integer> {
         Double.parseDouble(Duck.run("SELECT (" + matches + ") / count(*) " + input).get(0).get(0))
             / filters.size();
     double own = readShare(result.own(), filters);
-    double peer = readShare(result.peer(), filters);
-    Layout layout = result.advised().layout();
+    String name =
+        String.format(
+            Locale.ROOT, "%s (%.1f%% match)", Names.fold(result.workload().name()), 100 * matching);
+    print(
+        name,
+        String.format(
+            Locale.ROOT, "Tarn (predicted %.1f%%)", 100 * result.advised().predictedReadShare()),
+        result.own(),
+        own,
+        own);
+    for (Table peer : result.peers()) {
+      print("", "Spark", peer, readShare(peer, filters), own);
+    }
+  }
+
+  private static void print(String workload, String writer, Table table, double share, double own) {
+    Layout layout = table.definition().layout();
     System.out.printf(
         Locale.ROOT,
-        "| %s | %s | %.1f%% | %.1f%% | %.1f%% (%d) | %.1f%% (%d) | %.2f |%n",
-        Names.fold(result.workload().name()),
+        "| %s | %s | %s | %d | %.1f%% | %.2f |%n",
+        workload,
+        writer,
         String.join(
             ", ", layout.weights().isEmpty() ? layout.clusteredBy() : layout.columnWeights()),
-        100 * matching,
-        100 * result.advised().predictedReadShare(),
-        100 * own,
-        result.own().describe().files(),
-        100 * peer,
-        result.peer().describe().files(),
-        own / peer);
+        table.describe().files(),
+        100 * share,
+        own / share);
   }
 
   private static double readShare(Table table, List<String> filters) {
