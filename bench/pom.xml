@@ -14,6 +14,17 @@
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
+  <!-- Iceberg would bring a later Avro, which refuses the classes of Hudi's log files. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>${avro.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>

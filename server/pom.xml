@@ -13,6 +13,17 @@
     <prometheus.version>1.10.0</prometheus.version>
   </properties>
 
+  <!-- Iceberg would bring a later Avro, which refuses the classes of Hudi's log files. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>${avro.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.tarn</groupId>

@@ -3,17 +3,20 @@ package dev.tarn.storage;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.locks.Pulse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A lock in a remote store. A bidder writes a ticket and then lists all tickets, so of two bidders
  * at least one sees the other and withdraws. The holder rewrites its ticket while it lives. Ages
- * are judged by the store's own times, so the machines' clocks need not agree.
+ * are judged by the store's own times, so the machines' clocks need not agree. The other kind of
+ * lease, in the module {@code locks}, has to follow Hudi's protocol, which goes by the clocks.
  */
 final class TicketLock implements Lock {
   /** A ticket that is this much older than the bidder's own belongs to a dead process. */
@@ -30,6 +33,7 @@ final class TicketLock implements Lock {
   private final Location file;
   private final Location ticket;
   private volatile long renewed = System.currentTimeMillis();
+  private @Nullable Pulse pulse;
   private boolean closed;
 
   private TicketLock(Store store, Location file) {
@@ -54,9 +58,7 @@ final class TicketLock implements Lock {
         return Optional.empty();
       }
       store.put(file, NOTHING);
-      Thread keeper = new Thread(lease::keepAlive, "tarn-lease");
-      keeper.setDaemon(true);
-      keeper.start();
+      lease.keepAlive();
       held = true;
       return Optional.of(lease);
     } finally {
@@ -87,20 +89,15 @@ final class TicketLock implements Lock {
   }
 
   private synchronized void keepAlive() {
-    while (!closed && isTrusted()) {
-      try {
-        wait(RENEWAL.toMillis());
-        long began = System.currentTimeMillis();
-        if (!closed && isTrusted()) {
-          store.put(ticket, NOTHING);
-          // A renewal that took too long may have come after the lock went to someone else.
-          renewed = isTrusted() ? began : renewed;
-        }
-      } catch (IOException | RuntimeException e) {
-        // Tried again until the lease runs out.
-      } catch (InterruptedException e) {
-        return;
-      }
+    pulse = new Pulse(RENEWAL, this::renew);
+  }
+
+  private void renew() throws IOException {
+    long began = System.currentTimeMillis();
+    if (isTrusted()) {
+      store.put(ticket, NOTHING);
+      // A renewal that took too long may have come after the lock went to someone else.
+      renewed = isTrusted() ? began : renewed;
     }
   }
 
@@ -124,7 +121,9 @@ final class TicketLock implements Lock {
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      notifyAll();
+      if (pulse != null) {
+        pulse.close();
+      }
       try {
         store.delete(ticket);
       } catch (IOException | RuntimeException e) {

@@ -29,7 +29,7 @@ public final class HudiFormat implements TableFormat {
 
   @Override
   public TableStore create(Location location, TableDefinition definition) {
-    TableFolder folder = new TableFolder(storage, location);
+    TableFolder folder = new TableFolder(storage, location, true);
     return new HudiStore(folder, new NewTable(folder, definition));
   }
 

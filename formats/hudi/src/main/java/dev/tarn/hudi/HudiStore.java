@@ -24,13 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class HudiStore implements TableStore {
   private final TableFolder table;
 
-  /** Set until the first write, which makes the table or finds that another maker has. */
+  private final @Nullable NewTable maker;
+
+  /** Set until the first write, which drafts the table or finds that another maker has. */
   private @Nullable NewTable unborn;
 
   private @Nullable HudiSnapshot latest;
 
   HudiStore(TableFolder table, @Nullable NewTable unborn) {
     this.table = table;
+    this.maker = unborn;
     this.unborn = unborn;
   }
 
@@ -94,19 +97,33 @@ final class HudiStore implements TableStore {
     return table.writing(
         () -> {
           requireWritable(base);
-          // After a lost race the table is another maker's, and may be of any kind.
-          if (!makeTable()) {
-            requireWritable(current());
-          }
-          return HudiTransaction.begin(base, operation, inputs);
+          return making(
+              ours -> {
+                // After a lost race the table is another maker's, and may be of any kind.
+                if (!ours) {
+                  requireWritable(current());
+                }
+                return HudiTransaction.begin(base, operation, inputs);
+              });
         });
   }
 
-  /** Makes the table if it is still to be made. False if another maker was first. */
-  private synchronized boolean makeTable() throws IOException {
-    boolean ours = unborn == null || unborn.publish();
-    unborn = null;
-    return ours;
+  /** Runs a write's first step, after drafting the table if it is still to be made. */
+  private <T> T making(NewTable.FirstStep<T> step) throws IOException {
+    if (maker == null || (!isUnborn() && table.holdsTable())) {
+      return step.run(true);
+    }
+    return maker.draft(
+        ours -> {
+          synchronized (this) {
+            unborn = null;
+          }
+          return step.run(ours);
+        });
+  }
+
+  private synchronized boolean isUnborn() {
+    return unborn != null;
   }
 
   static void requireWritable(HudiSnapshot snapshot) {
@@ -130,15 +147,18 @@ final class HudiStore implements TableStore {
     return table.writing(
         () -> {
           requireWritable(base);
-          if (!makeTable()) {
-            return new CommitOutcome.LostRace(false);
-          }
-          try (WriteLock lock = WriteLock.acquire(table)) {
-            return base.isNewest(lock.config(), lock.timeline())
-                ? Alteration.apply(lock, base, next)
-                : new CommitOutcome.LostRace(true);
-          }
+          return making(ours -> ours ? alterLocked(base, next) : new CommitOutcome.LostRace(false));
         });
+  }
+
+  private CommitOutcome alterLocked(HudiSnapshot base, TableDefinition next) throws IOException {
+    try (WriteLock lock = WriteLock.acquire(table)) {
+      if (!base.isNewest(lock.config(), lock.timeline())) {
+        return new CommitOutcome.LostRace(true);
+      }
+      lock.publishDraft();
+      return Alteration.apply(lock, base, next);
+    }
   }
 
   /** Hudi's own restore erases the later history, so the rows are copied instead. */

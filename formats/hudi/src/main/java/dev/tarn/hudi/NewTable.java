@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A table that is yet to be written. It appears whole, with its properties file. */
+/**
+ * A table that is yet to be written. It appears whole, with its properties file, as its first write
+ * lands.
+ */
 final class NewTable {
   /** What every table that Tarn makes has. */
   static final Map<String, String> FIXED =
@@ -97,15 +100,22 @@ final class NewTable {
     return snapshot;
   }
 
-  /** Writes the empty table, unless there is one already. Tells whether this call made it. */
-  boolean publish() throws IOException {
+  /** What a maker does first, while no other can take its draft for a dead one's. */
+  interface FirstStep<T> {
+    /** The table is another maker's unless {@code ours}. */
+    T run(boolean ours) throws IOException;
+  }
+
+  /** Writes the empty table with a draft of its properties, unless another maker was first. */
+  <T> T draft(FirstStep<T> step) throws IOException {
     try (Lock lock =
         table.storage().lock(table.root().resolve(".tarn/hudi-create.lock"), WriteLock.PATIENCE)) {
-      if (table.holdsTable()) {
-        return false;
+      if (table.holdsTable() || joinsLiveMaker()) {
+        return step.run(false);
       }
       requireNoHistory();
       // An earlier maker may have died, with another definition.
+      table.storage().delete(table.propertiesDraft());
       for (String left : List.of("metadata", ".index_defs", ".bucket_index")) {
         table.storage().deleteTree(table.meta(left));
       }
@@ -114,7 +124,21 @@ final class NewTable {
       writeBucketRules();
       MetadataTable.create(table, config);
       lock.requireHeld();
-      return table.storage().putIfAbsent(table.properties(), config.bytes());
+      table.storage().put(table.propertiesDraft(), config.bytes());
+      return step.run(true);
+    }
+  }
+
+  /** Publishes the table of a first load that is still running, and rolls back one that died. */
+  private boolean joinsLiveMaker() throws IOException {
+    if (!table.storage().exists(table.propertiesDraft())) {
+      return table.holdsTable();
+    }
+    try (WriteLock lock = WriteLock.acquire(table)) {
+      if (!lock.timeline().pending().isEmpty() && lock.timeline().commits().isEmpty()) {
+        lock.publishDraft();
+      }
+      return table.holdsTable();
     }
   }
 

@@ -86,7 +86,12 @@ record TableConfig(Map<String, String> values) {
     if (backup.filter(TableConfig::isSound).isPresent()) {
       return backup.get();
     }
-    // An update may have ended between the two reads.
+    Optional<TableConfig> draft =
+        table.isNew() && main.isEmpty() ? load(table, table.propertiesDraft()) : Optional.empty();
+    if (draft.isPresent()) {
+      return draft.get();
+    }
+    // An update may have ended between the reads.
     main = load(table, table.properties());
     if (main.isEmpty() && backup.isEmpty()) {
       throw new TarnException(

@@ -14,8 +14,12 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 
-/** The places inside a Hudi table, or inside its metadata table, which has the same form. */
-record TableFolder(Storage storage, Location root) {
+/**
+ * The places inside a Hudi table, or inside its metadata table, which has the same form.
+ *
+ * @param isNew whether this writer is making the table, whose properties may still be a draft
+ */
+record TableFolder(Storage storage, Location root, boolean isNew) {
   static final String META = ".hoodie";
   static final String PARTITION_MARK = ".hoodie_partition_metadata";
   private static final int READ_ROUNDS = 3;
@@ -23,6 +27,10 @@ record TableFolder(Storage storage, Location root) {
   /** Work that may fail in a library or on the disk. */
   interface Work<T> {
     T run() throws Exception;
+  }
+
+  TableFolder(Storage storage, Location root) {
+    this(storage, root, false);
   }
 
   Location meta(String relative) {
@@ -35,6 +43,11 @@ record TableFolder(Storage storage, Location root) {
 
   Location propertiesBackup() {
     return meta("hoodie.properties.backup");
+  }
+
+  /** Where the properties are during a first load, so that one that is killed leaves no table. */
+  Location propertiesDraft() {
+    return meta(Claim.FOLDER + "/draft.properties");
   }
 
   TableFolder metadataTable() {

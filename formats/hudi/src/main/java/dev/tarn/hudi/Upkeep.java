@@ -1,19 +1,28 @@
 package dev.tarn.hudi;
 
+import static java.util.stream.Collectors.toList;
+
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
-import org.apache.hudi.client.HoodieJavaWriteClient;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.client.timeline.versioning.v2.TimelineArchiverV2;
 import org.apache.hudi.common.engine.EngineType;
+import org.apache.hudi.common.model.HoodieAvroPayload;
 import org.apache.hudi.common.model.HoodieTimelineTimeZone;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
 import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
+import org.apache.hudi.common.table.timeline.versioning.v2.ActiveTimelineV2;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.metadata.HoodieTableMetadataWriter;
 import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
+import org.apache.hudi.table.HoodieJavaCopyOnWriteTable;
+import org.apache.hudi.table.HoodieTable;
 
 /**
  * Has the library compact the metadata table and archive the timeline, so that neither grows with
@@ -32,7 +41,7 @@ final class Upkeep {
           && !lock.anotherEngineIsWriting()
           && !othersWroteLately(lock)
           && clockAgrees(lock)) {
-        Services.run(lock.table(), lock.config());
+        Services.run(lock.table(), lock.config(), compactions(lock.timeline()));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -74,6 +83,19 @@ final class Upkeep {
     return false;
   }
 
+  /** The optimizes that kept every file group. They leave nothing that could count again. */
+  private static Set<String> compactions(Timeline timeline) throws IOException {
+    Set<String> instants = new HashSet<>();
+    for (Event commit : timeline.commits()) {
+      if (commit.action().equals(Event.REPLACE_COMMIT)
+          && CommitBody.parse(timeline.body(commit)).replaced().values().stream()
+              .allMatch(List::isEmpty)) {
+        instants.add(commit.time());
+      }
+    }
+    return instants;
+  }
+
   /** The library has one time zone for the whole process, and does not check its times' order. */
   private static boolean clockAgrees(WriteLock lock) throws InterruptedException {
     if (lock.config().zone().getRules().getOffset(Instant.now()).getTotalSeconds() != 0) {
@@ -86,7 +108,8 @@ final class Upkeep {
 
   /** Apart, so that the write client is loaded only when it is used. */
   private static final class Services {
-    static void run(TableFolder table, TableConfig config) throws Exception {
+    static void run(TableFolder table, TableConfig config, Set<String> compactions)
+        throws Exception {
       HoodieInstantTimeGenerator.setCommitTimeZone(HoodieTimelineTimeZone.UTC);
       HoodieWriteConfig settings = settings(table, config);
       HoodieJavaEngineContext context = new HoodieJavaEngineContext(table.libraryStorage());
@@ -98,9 +121,22 @@ final class Upkeep {
         }
       }
       if (!config.is("hoodie.archive.automatic", "false")) {
-        try (HoodieJavaWriteClient<?> client = new HoodieJavaWriteClient<>(context, settings)) {
-          client.archive();
-        }
+        HoodieTableMetaClient client = table.metaClient();
+        HoodieActiveTimeline obstacles = new ActiveTimelineV2(client);
+        obstacles.setInstants(
+            obstacles
+                .getInstantsAsStream()
+                .filter(instant -> !compactions.contains(instant.requestedTime()))
+                .collect(toList()));
+        // The archiver asks this timeline where to stop, and the client's what to archive.
+        HoodieTable<HoodieAvroPayload, ?, ?, ?> view =
+            new HoodieJavaCopyOnWriteTable<HoodieAvroPayload>(settings, context, client) {
+              @Override
+              public HoodieActiveTimeline getActiveTimeline() {
+                return obstacles;
+              }
+            };
+        new TimelineArchiverV2<>(settings, view).archiveIfRequired(context, false);
       }
     }
 

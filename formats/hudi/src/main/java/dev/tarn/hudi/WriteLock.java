@@ -2,6 +2,7 @@ package dev.tarn.hudi;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.core.Version;
@@ -137,6 +138,19 @@ final class WriteLock implements AutoCloseable {
     return complete(claim, action, index(action, entries), body);
   }
 
+  /** Makes the table exist, if its properties are still a draft. */
+  void publishDraft() throws IOException {
+    if (table.isNew() && !table.holdsTable()) {
+      lock.confirm();
+      if (!table.storage().putIfAbsent(table.properties(), config.bytes())) {
+        throw new TarnException(
+            ErrorCode.CONFLICT,
+            "another engine has just made a table at " + table.root() + ". Try again.");
+      }
+      table.storage().delete(table.propertiesDraft());
+    }
+  }
+
   /** The first step in completing an action. Returns the time that the second must come after. */
   String index(Event action, Entries entries) throws IOException {
     lock.confirm();
@@ -151,6 +165,7 @@ final class WriteLock implements AutoCloseable {
     if (done.isWrite()) {
       keepUndoable(done);
     }
+    publishDraft();
     lock.confirm();
     inDoubt = true;
     timeline.publish(done, body);

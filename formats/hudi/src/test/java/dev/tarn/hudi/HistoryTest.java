@@ -46,6 +46,24 @@ class HistoryTest {
   }
 
   @Test
+  void archivingPassesAnOptimizeThatKeptItsFileGroups() throws Exception {
+    TestTable table = new TestTable(folder, SHORT_TIMELINE);
+    Version first = table.append(0);
+    List<DataFile> inputs = table.store.current().files();
+    Transaction optimize = table.store.begin(table.store.current(), Operation.OPTIMIZE, inputs);
+    DataFile successor = table.write(optimize.successorOf(inputs.get(0)), Partition.NONE, 0);
+    table.land(optimize, TestTable.change(List.of(successor), inputs));
+    appendMany(table, 1);
+
+    assertThat(Timeline.read(table.folder, TableConfig.read(table.folder)).commits())
+        .noneMatch(commit -> commit.action().equals(Event.REPLACE_COMMIT));
+    assertThat(new HudiItself(table).ids())
+        .isEqualTo(LongStream.rangeClosed(0, Upkeep.EVERY).boxed().toList())
+        .isEqualTo(table.ids());
+    assertThat(TestTable.ids(table.store.at(first))).containsExactly(0L);
+  }
+
+  @Test
   void archivingKeepsVersionsAndBatchIdsAndRevivesNoFile() throws Exception {
     TestTable table = new TestTable(folder, SHORT_TIMELINE);
     Transaction transaction = table.begin(Operation.APPEND);

@@ -111,6 +111,35 @@ class RecoveryTest {
   }
 
   @Test
+  void aKilledFirstLoadLeavesNoTable() throws Exception {
+    TestTable dead = new TestTable(folder, TestTable.KEYED);
+    DataFile lost;
+    try (Transaction first = dead.begin(Operation.APPEND)) {
+      lost = dead.write(first.newFile(Partition.NONE), Partition.NONE, 1);
+    }
+    assertThat(TestTable.FORMAT.holdsTable(dead.location)).isFalse();
+
+    TestTable table = new TestTable(folder, TestTable.PLAIN);
+    table.append(2);
+
+    assertThat(lost.location().toPath()).doesNotExist();
+    assertThat(table.store.current().definition().key()).isEmpty();
+    assertThat(new HudiItself(table).ids()).containsExactly(2L);
+  }
+
+  @Test
+  void aSecondMakerJoinsAFirstLoadThatIsRunning() throws Exception {
+    TestTable table = new TestTable(folder, TestTable.PLAIN);
+    Transaction first = table.begin(Operation.APPEND);
+    DataFile file = table.write(first.newFile(Partition.NONE), Partition.NONE, 1);
+
+    new TestTable(folder, TestTable.PLAIN).append(2);
+    table.land(first, change(List.of(file), List.of()));
+
+    assertThat(new HudiItself(table).ids()).containsExactly(1L, 2L);
+  }
+
+  @Test
   void aTimelineThatLostItsPropertiesIsNotWrittenOver() throws Exception {
     TestTable table = new TestTable(folder, TestTable.PLAIN);
     table.append(1);
