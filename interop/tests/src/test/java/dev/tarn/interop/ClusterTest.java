@@ -162,6 +162,7 @@ class ClusterTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "tarn.long", matches = "true")
   void workersReachS3WithTheirOwnCredentials() throws IOException {
     loadAndOptimize(
         "s3://" + LoopbackServer.BUCKET + "/spread", FlinkCluster.at(cluster.address()));
