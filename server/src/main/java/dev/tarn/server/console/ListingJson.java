@@ -70,7 +70,7 @@ final class ListingJson {
     List<FileListing.Bounds> files = listing.bounds(column);
     DataType type = listing.schema().find(column).orElseThrow().type();
     List<Value> values = new ArrayList<>();
-    Map<Value, Integer> places = new IdentityHashMap<>(2 * files.size());
+    IdentityHashMap<Value, Integer> places = new IdentityHashMap<>(2 * files.size());
     files.stream()
         .flatMap(file -> Stream.of(file.min(), file.max()))
         .filter(Objects::nonNull)
