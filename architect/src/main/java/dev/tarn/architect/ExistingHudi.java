@@ -54,6 +54,14 @@ final class ExistingHudi {
               + ", which Hudi's sink would upgrade to 9, shutting older readers out.",
           OTHERWISE);
     }
+    if (target.is(Target.Writes.UPSERT)
+        && "COMMIT_TIME_ORDERING".equals(properties.get("hoodie.record.merge.mode"))) {
+      at.report(
+          Code.EXISTING_TABLE_PROPERTY_CONFLICT,
+          "writes",
+          "In this table the last row to be written wins, whatever the ordering.",
+          "Write to a new table.");
+    }
     table.timeline().stream()
         .filter(
             entry ->

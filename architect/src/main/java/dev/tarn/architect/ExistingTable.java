@@ -13,6 +13,7 @@ import dev.tarn.layout.Transform;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
+import dev.tarn.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,15 +28,18 @@ final class ExistingTable {
   private final Table table;
   private final TableDefinition stored;
 
-  private ExistingTable(Target target, Table table) {
+  private ExistingTable(Target target, Table table, Storage storage) {
     this.target = target;
     this.at = target.at;
     this.table = table;
-    this.stored = table.definition();
+    this.stored =
+        table.format() == Format.ICEBERG && target.location.isPresent()
+            ? ExistingIceberg.check(target, table, storage)
+            : table.definition();
   }
 
-  static Stored compare(Target target, Table table) {
-    ExistingTable existing = new ExistingTable(target, table);
+  static Stored compare(Target target, Table table, Storage storage) {
+    ExistingTable existing = new ExistingTable(target, table, storage);
     if (!target.is(table.format())) {
       existing.conflict(
           "format",

@@ -1,5 +1,6 @@
 package dev.tarn.architect;
 
+
 import dev.tarn.Table;
 import dev.tarn.Tarn;
 import dev.tarn.catalog.Entry;
@@ -88,9 +89,10 @@ record Inspection(Tarn tarn, Consumer<Location> guard, boolean offline) {
     }
   }
 
-  private static Stored found(Target target, Table table) {
+  private Stored found(Target target, Table table) {
     if (target.is(Target.Lifecycle.EXISTING)) {
-      return ExistingTable.compare(target, table);
+
+      return ExistingTable.compare(target, table, tarn.storage());
     }
     target.at.report(
         Code.NEW_TABLE_EXISTS,

@@ -3,7 +3,11 @@ package dev.tarn.architect;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tarn.Alteration;
+import dev.tarn.catalog.Content;
+import dev.tarn.catalog.Level;
+import dev.tarn.catalog.Name;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,6 +162,8 @@ class FindingsTest {
       NEW_TABLE_EXISTS | delta; -location; table: sales.orders
       LOCATION_CONFLICT | location: home
       EXTERNAL_CATALOG_REVIEW | delta; -location; table: glue.sales.orders
+      EXTERNAL_CATALOG_REVIEW | iceberg; existing; location: adopted
+      EXISTING_TABLE_PROPERTY_CONFLICT | iceberg; existing; location: first; upsert; -ordering; -partition_key; source.key: [order_id]; source.from: {type: datagen}
       EXISTING_TABLE_MISSING | existing
       EXISTING_TABLE_MISSING | delta; existing; -location; table: sales.returns
       EXISTING_SCHEMA_CONFLICT | delta; existing; location: delta; +amount DOUBLE
@@ -202,6 +208,8 @@ class FindingsTest {
             "delta; location: append-only",
             "delta; -location; table: sales.orders",
             "tarn; iceberg; location: damaged",
+            "tarn; iceberg; location: adopted",
+            "tarn; iceberg; location: first; -partition_key",
             "tarn; location: dated; columns: [dt DATE NOT NULL]; source.columns: [dt DATE NOT NULL]; key: [dt]; -partition_key")) {
       Design.of(edits).check(folder).pipeline().orElseThrow().createTables();
     }
@@ -209,6 +217,17 @@ class FindingsTest {
         .table(folder.resolve("append-only").toString())
         .alter(new Alteration().property("delta.appendOnly", "true"));
     Files.writeString(folder.resolve("damaged/metadata/v1.metadata.json"), "{");
+    Name adopted = Name.parse("sales.adopted", Level.TABLE);
+    Design.tarn(folder).register(adopted, folder.resolve("adopted").toString(), Content.EMPTY);
+    Design.tarn(folder).adopt(adopted);
+    Path first = folder.resolve("first/metadata/v1.metadata.json");
+    String schema = new ObjectMapper().readTree(first.toFile()).at("/schemas/0").toString();
+    Files.writeString(
+        first,
+        Files.readString(first)
+            .replaceFirst(
+                "\"format-version\" ?: ?2",
+                "\"format-version\":1,\"partition-spec\":[],\"schema\":" + schema));
     Path older = folder.resolve("older/.hoodie/hoodie.properties");
     Files.writeString(older, Files.readString(older).replace("table.version=9", "table.version=8"));
     Files.createFile(folder.resolve("busy/.hoodie/timeline/29990101000000000.commit.requested"));

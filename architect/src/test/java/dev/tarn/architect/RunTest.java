@@ -48,7 +48,8 @@ class RunTest {
 
   @ParameterizedTest
   @EnumSource
-  void thePinnedSqlPlans(Golden golden) {
+  void thePinnedSqlPlans(Golden golden) throws IOException {
+    incoming("a.csv", "");
     // Planning opens the places of Tarn's and Iceberg's targets, so these get the test's own.
     Architect architect =
         Design.architect(folder)
@@ -85,6 +86,11 @@ class RunTest {
     assertThat(Design.codes(Design.of("iceberg").check(folder)))
         .containsExactly(Code.NEW_TABLE_EXISTS);
     assertThat(Design.of("iceberg; existing").check(folder).findings()).isEmpty();
+    assertThat(
+            Design.codes(
+                Design.of("iceberg; existing; location: lake/orders1; key: [order_id, region]")
+                    .check(folder)))
+        .containsExactly(Code.APPEND_KEY_NOT_UNIQUE);
   }
 
   @Test
