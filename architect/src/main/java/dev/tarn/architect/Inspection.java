@@ -1,6 +1,5 @@
 package dev.tarn.architect;
 
-
 import dev.tarn.Table;
 import dev.tarn.Tarn;
 import dev.tarn.catalog.Entry;
