@@ -50,7 +50,7 @@ public final class TableWriter {
   private final Location table;
   private final List<Location> named = new ArrayList<>();
 
-  private final Map<Job, DataFile> loneInputs = new IdentityHashMap<>();
+  private final IdentityHashMap<Job, DataFile> loneInputs = new IdentityHashMap<>();
 
   private record Planned(Job job, JobPlanner planner, RowSize size) {}
 

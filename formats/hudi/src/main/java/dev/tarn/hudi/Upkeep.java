@@ -108,6 +108,7 @@ final class Upkeep {
 
   /** Apart, so that the write client is loaded only when it is used. */
   private static final class Services {
+    @SuppressWarnings("unchecked") // The library's table class overrides with raw types.
     static void run(TableFolder table, TableConfig config, Set<String> compactions)
         throws Exception {
       HoodieInstantTimeGenerator.setCommitTimeZone(HoodieTimelineTimeZone.UTC);
