@@ -59,7 +59,7 @@ public final class StagedLoad {
   /**
    * How rows are loaded.
    *
-   * @param table describes a new table; an existing one must not contradict it
+   * @param table describes a new table; {@link #check} refuses an existing one that contradicts it
    * @param allowsReplay whether a stream may append on from a position that the table has passed
    */
   public record Options(TableOptions table, Keys keys, Replaces replaces, boolean allowsReplay) {}
@@ -127,6 +127,7 @@ public final class StagedLoad {
   }
 
   private List<String> check(Schema columns) {
+    target.requireAgreement();
     if (options.replaces() == Replaces.PARTITIONS) {
       new Terms(Optional.empty(), Optional.empty(), true).replaced(target.snapshot(), List.of());
     }

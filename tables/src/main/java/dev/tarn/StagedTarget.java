@@ -29,8 +29,9 @@ final class StagedTarget {
   private final StagedLoad.Options options;
   private final LoadTarget target;
   private final boolean byKey;
+  private final TableOptions asked = new TableOptions();
 
-  /** Refuses options that contradict the table, and a table that cannot take the write. */
+  /** Follows the table's layout, which may change while a job runs. Refuses what it cannot take. */
   StagedTarget(Handle table, Snapshot snapshot, StagedLoad.Options options) {
     this.table = table;
     this.snapshot = snapshot;
@@ -39,10 +40,21 @@ final class StagedTarget {
     this.byKey =
         options.keys() == StagedLoad.Keys.UPSERT
             || (hasKey && options.keys() == StagedLoad.Keys.UPSERT_IF_KEYED);
-    Mode checked = hasKey || byKey ? Mode.UPSERT : Mode.APPEND;
+    asked.key = options.table().key;
+    asked.eventTime = options.table().eventTime;
+    asked.targetFileSize = options.table().targetFileSize;
     this.target =
-        LoadTarget.of(table, snapshot, new LoadOptions().mode(checked).table(options.table()));
+        LoadTarget.of(
+            table,
+            snapshot,
+            new LoadOptions().mode(hasKey || byKey ? Mode.UPSERT : Mode.APPEND).table(asked));
     table.allowing(snapshot, operation());
+  }
+
+  /** Refuses a format or layout that contradicts the table's. */
+  void requireAgreement() {
+    LoadTarget.of(
+        table, snapshot, new LoadOptions().mode(target.options().mode).table(options.table()));
   }
 
   Snapshot snapshot() {
@@ -72,7 +84,7 @@ final class StagedTarget {
   }
 
   FileSizes sizes() {
-    return FileSizes.of(options.table().targetFileSize.orElse(snapshot.definition().fileSize()));
+    return FileSizes.of(asked.targetFileSize.orElse(snapshot.definition().fileSize()));
   }
 
   /**
@@ -80,8 +92,14 @@ final class StagedTarget {
    */
   Source read(Database database, List<Path> files) {
     Target exact = target.input(snapshot);
-    Schema columns =
-        exact.schema().orElseThrow().plus(byKey ? List.of(Changelog.DELETED) : List.of());
+    Schema given = exact.schema().orElseThrow();
+    // An engine that has read the table's columns sends the derived ones too. They are made anew.
+    List<Field> derived =
+        snapshot.definition().schema().fields().stream()
+            .filter(field -> given.find(field.name()).isEmpty())
+            .map(field -> Field.of(field.name(), field.type()))
+            .toList();
+    Schema columns = given.plus(derived).plus(byKey ? List.of(Changelog.DELETED) : List.of());
     Target shape =
         new Target(
             Optional.of(columns),
@@ -143,7 +161,7 @@ final class StagedTarget {
   }
 
   private RowWrite rowWrite(Tarn tarn, Database database, Terms terms) {
-    LoadOptions load = new LoadOptions().mode(mode()).table(options.table());
+    LoadOptions load = new LoadOptions().mode(mode()).table(asked);
     return new RowWrite(tarn, database, table, snapshot, load, target.key(), terms);
   }
 }

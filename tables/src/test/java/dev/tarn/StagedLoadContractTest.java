@@ -154,6 +154,48 @@ class StagedLoadContractTest extends Lake {
   }
 
   @Contract
+  void aLoadFollowsALayoutThatChangesBesideIt(Format format) {
+    StagedLoad load = open(clustered(format, "id"));
+    String before = stage(load, ids(0, 2));
+    table()
+        .alter(
+            format == Format.DELTA
+                ? new Alteration().clusteredBy("v")
+                : new Alteration().zorderBy("v"));
+
+    load.commit(List.of(before, stage(open(clustered(format, "id")), ids(2, 3))), FIRST);
+
+    assertRows(ids(0, 3));
+  }
+
+  @Test
+  void aMergeOnReadTableTakesFilesAndChanges() {
+    StagedLoad load = open(in(Format.HUDI).property("hoodie.table.type", "MERGE_ON_READ"));
+    load.commit(List.of(stage(load, ids(0, 3))), FIRST);
+    StagedLoad keyed = open(new TableOptions().key("id"));
+
+    keyed.commit(List.of(stage(keyed, changes("(0, 7, false), (1, 0, true)"))), SECOND);
+
+    assertThat(query("FROM t ORDER BY id")).containsExactly("0|7", "2|0");
+  }
+
+  @Test
+  void hudisDerivedColumnsAreMadeAnewWhateverIsSent() {
+    tarn.create(
+        path(),
+        Schema.parse("id bigint, ts timestamptz"),
+        in(Format.HUDI).partitionedBy("year(ts) as ts_year").eventTime("ts").key("id"));
+    StagedLoad load = open(in(Format.HUDI));
+    String row = "SELECT %d AS id, TIMESTAMPTZ '2024-05-01 00:00:00Z' AS ts";
+
+    load.commit(
+        List.of(stage(load, row.formatted(1)), stage(load, row.formatted(2) + ", 7 AS ts_year")),
+        FIRST);
+
+    assertThat(query("SELECT id, ts_year FROM t ORDER BY id")).containsExactly("1|2024", "2|2024");
+  }
+
+  @Contract
   void changesApplyInTheirOrder(Format format) {
     StagedLoad load = open(in(format).key("id").eventTime("v"));
     load.commit(

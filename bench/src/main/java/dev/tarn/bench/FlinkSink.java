@@ -42,6 +42,7 @@ final class FlinkSink implements Callable<Integer> {
     build();
     Path folder = place.newFolder();
     try {
+      Cost source = run(folder, "'connector' = 'blackhole'");
       Cost stock =
           run(
               folder,
@@ -50,8 +51,13 @@ final class FlinkSink implements Callable<Integer> {
       Table reference = Tarn.open().table(folder.resolve("default_database/timed").toString());
       Checksum expected = Checksum.of(reference);
       System.out.println(
-          "| Sink | s | CPU s | Million rows a second | Times Iceberg's own | MB | Files |\n|---|---|---|---|---|---|---|");
-      print("Iceberg's own", stock, stock, reference);
+          "| Sink | s | CPU s | Million rows a second | Times Iceberg's own | The same, less the source | MB | Files |\n|---|---|---|---|---|---|---|---|");
+      System.out.printf(
+          Locale.ROOT,
+          "| None: the source alone | %.1f | %.1f | | | | | |%n",
+          source.seconds(),
+          source.processorSeconds());
+      print("Iceberg's own", stock, stock, source, reference);
       for (Format format : formats.chosen) {
         Path tables = folder.resolve(format.id());
         Cost cost =
@@ -63,7 +69,7 @@ final class FlinkSink implements Callable<Integer> {
         if (expected.rows() != rows || !Checksum.of(table).equals(expected)) {
           throw new IOException("the sinks wrote different rows; see " + tables);
         }
-        print("Tarn, " + format.title(), cost, stock, table);
+        print("Tarn, " + format.title(), cost, stock, source, table);
       }
     } finally {
       Folders.delete(folder);
@@ -71,15 +77,16 @@ final class FlinkSink implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  private void print(String sink, Cost cost, Cost stock, Table table) {
+  private void print(String sink, Cost cost, Cost stock, Cost source, Table table) {
     System.out.printf(
         Locale.ROOT,
-        "| %s | %.1f | %.1f | %.2f | %.2f | %d | %d |%n",
+        "| %s | %.1f | %.1f | %.2f | %.2f | %.2f | %d | %d |%n",
         sink,
         cost.seconds(),
         cost.processorSeconds(),
         rows / cost.seconds() / 1e6,
         stock.seconds() / cost.seconds(),
+        (stock.seconds() - source.seconds()) / (cost.seconds() - source.seconds()),
         table.describe().bytes() >> 20,
         table.describe().files());
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.LoadOptions;
 import dev.tarn.OptimizeOptions;
 import dev.tarn.Rows;
+import dev.tarn.StagedLoad;
 import dev.tarn.Table;
 import dev.tarn.TableOptions;
 import dev.tarn.Tarn;
@@ -15,15 +16,20 @@ import dev.tarn.core.Input;
 import dev.tarn.core.Listener;
 import dev.tarn.core.Location;
 import dev.tarn.schema.Schema;
+import dev.tarn.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every kind of work on tables in a remote store. */
@@ -142,5 +148,43 @@ abstract class TableContract extends OtherWritersContract {
   @Test
   void aMissingTableIsNamed() {
     assertFails(ErrorCode.TABLE_NOT_FOUND, () -> tarn.table(at("none").path()), at("none").path());
+  }
+
+  /** Files that stay in place, files that the commit copies, and rows that it merges. */
+  @ParameterizedTest
+  @CsvSource({"DELTA, APPEND", "HUDI, APPEND", "ICEBERG, UPSERT"})
+  void stagedPartsWaitInTheStore(Format format, StagedLoad.Keys keys, @TempDir Path local)
+      throws IOException {
+    tarn.load(local.toString(), rides(0, 30, 1), as(Format.DELTA));
+    Location rows =
+        storage.entries(Location.of(local)).stream()
+            .map(Storage.Entry::location)
+            .filter(file -> file.name().endsWith(".parquet"))
+            .findFirst()
+            .orElseThrow();
+    String path = at("staged/" + format.id()).path();
+    TableOptions table = new TableOptions().format(format).partitionKey("city");
+    StagedLoad load =
+        StagedLoad.open(
+            tarn,
+            path,
+            Schema.parse("id bigint, city string, fare bigint"),
+            new StagedLoad.Options(
+                keys == StagedLoad.Keys.UPSERT ? table.key("id") : table,
+                keys,
+                StagedLoad.Replaces.NOTHING,
+                false));
+    String part;
+    try (StagedLoad.Draft draft = load.newDraft()) {
+      Files.copy(rows.toPath(), draft.file());
+      part = draft.stage();
+    }
+    tarn.table(path).vacuum(Duration.ZERO);
+
+    load.commit(List.of(part), new StagedLoad.Step("s", 0, 1));
+
+    assertThat(query(tarn.table(path), "SELECT id, city, fare FROM t ORDER BY id"))
+        .isEqualTo(IntStream.range(0, 30).mapToObj(id -> line(id, 1)).toList());
+    assertThat(storage.list(Location.parse(path).resolve(".tarn/staged"))).isEmpty();
   }
 }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
  * Tarn and Spark write at once, each in its own process, set up as {@code docs/other-writers.md}
  * says. {@code -Dtarn.races=N} makes the free race N times as long.
  */
-abstract class RaceContract extends WithSpark {
+abstract class RaceContract extends SinkContract {
   private static final int ROUNDS = Integer.getInteger("tarn.races", 1);
   private static final Tarn TARN = Tarn.open().withThreads(1);
   private static final OptimizeOptions EVERYTHING = new OptimizeOptions().rewriteAll();

@@ -68,7 +68,10 @@ class BatchSinkTest extends Jobs {
     for (Format format : Format.values()) {
       declare(flink, format, "(id INT, p STRING) PARTITIONED BY (p)", "");
     }
-    finish(intoAll(flink, "INSERT INTO $t VALUES (1, 'a/b'), (2, 'b'), (3, CAST(NULL AS STRING))"));
+    finish(
+        intoAll(
+            flink,
+            "INSERT INTO $t VALUES (1, 'a/b'); INSERT INTO $t VALUES (2, 'b'), (3, CAST(NULL AS STRING))"));
 
     finish(
         intoAll(flink, "INSERT OVERWRITE $t VALUES (4, 'b'), (5, 'c'), (6, CAST(NULL AS STRING))"));

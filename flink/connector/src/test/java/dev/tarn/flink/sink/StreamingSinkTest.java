@@ -285,7 +285,7 @@ class StreamingSinkTest extends Jobs {
     @Override
     public void notifyCheckpointComplete(long checkpoint) {
       failAt("complete " + sentByCheckpoint.get(checkpoint));
-      due = true;
+      due |= sentByCheckpoint.getOrDefault(checkpoint, -1) == sent;
     }
 
     private static void failAt(String point) {
