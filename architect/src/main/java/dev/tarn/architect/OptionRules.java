@@ -11,7 +11,6 @@ final class OptionRules {
   private record Rule(
       String keys, Predicate<Target> applies, Code code, String reason, String fix) {}
 
-  private static final Predicate<Target> ALWAYS = target -> true;
   private static final String KEY = "hoodie\\.datasource\\.write\\.recordkey\\.field";
   private static final String CLUSTERING = "write\\.insert\\.cluster|(hoodie\\.)?clustering\\..*";
   private static final List<Rule> RULES =
@@ -48,13 +47,13 @@ final class OptionRules {
               "Remove it."),
           new Rule(
               "connector|path|(hoodie\\.)?table\\.type|write\\.operation|changelog\\.enabled|(write\\.)?(upsert|overwrite)[.-]enabled",
-              ALWAYS,
+              target -> true,
               Code.WRITE_PATH_UNSUPPORTED,
               "would override the write path, which the design's own fields decide",
               "Remove it, and use location, table_type and writes."),
           new Rule(
               "hive_sync\\..*|catalog[.-].*",
-              ALWAYS,
+              target -> true,
               Code.EXTERNAL_CATALOG_REVIEW,
               "brings in an outside catalog, which has not been verified",
               "Remove it, or use connector: tarn with table."));
