@@ -1,4 +1,6 @@
 package dev.tarn.flink.catalog;
+import dev.tarn.core.Format;
+import dev.tarn.layout.Transform;
 
 import static dev.tarn.flink.ConnectorOptions.BUCKET_INDEX;
 import static dev.tarn.flink.ConnectorOptions.CLUSTERED_BY;
@@ -92,7 +94,11 @@ final class Declarations {
   static CatalogTable of(Entry entry, TableDefinition table) {
     org.apache.flink.table.api.Schema.Builder schema =
         org.apache.flink.table.api.Schema.newBuilder();
+    Set<String> derived = entry.table().format() == Format.HUDI ? timeColumns(table.layout()) : Set.of();
     for (Field field : table.schema().fields()) {
+      if (derived.contains(field.name())) {
+        continue;
+      }
       LogicalType type =
           FlinkTypes.toFlink(table.key().contains(field.name()) ? field.required() : field);
       schema.column(field.name(), TypeConversions.fromLogicalToDataType(type));
@@ -125,6 +131,13 @@ final class Declarations {
         .partitionKeys(layout.partitionKey())
         .options(options)
         .build();
+  }
+
+  /** Tarn fills these itself, so an insert must not have to give them. */
+  private static Set<String> timeColumns(Layout layout) {
+    return layout.partitionedBy().stream()
+        .flatMap(field -> field.transform() instanceof Transform.Time time ? Stream.of(time.grain().toString()) : Stream.empty())
+        .collect(toSet());
   }
 
   private static String spell(Stream<?> parts) {

@@ -1,4 +1,8 @@
 package dev.tarn.flink.source;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Set;
 
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.filter.Comparison;
@@ -53,7 +57,7 @@ final class Conditions {
         && call.getFunctionDefinition() instanceof BuiltInFunctionDefinition function)) {
       return Optional.empty();
     }
-    List<ResolvedExpression> parts = call.getResolvedChildren();
+    List<ResolvedExpression> parts = operands(call, Set.of("and", "or").contains(function.getName()));
     Optional<String> column =
         parts.size() == 1 && parts.get(0) instanceof FieldReferenceExpression field
             ? Optional.of(name(field))
@@ -75,6 +79,21 @@ final class Conditions {
                       compare(parts.get(0), comparison, parts.get(1))
                           .or(() -> compare(parts.get(1), comparison.mirrored(), parts.get(0))));
     };
+  }
+
+  /** Flink nests a long IN list as deep as it is long, which the engine's parser would refuse. */
+  private static List<ResolvedExpression> operands(CallExpression call, boolean chains) {
+    List<ResolvedExpression> operands = new ArrayList<>();
+    Deque<ResolvedExpression> left = new ArrayDeque<>(call.getResolvedChildren());
+    while (!left.isEmpty()) {
+      ResolvedExpression next = left.remove();
+      if (chains && next instanceof CallExpression inner && inner.getFunctionDefinition().equals(call.getFunctionDefinition())) {
+        left.addAll(inner.getResolvedChildren());
+      } else {
+        operands.add(next);
+      }
+    }
+    return operands;
   }
 
   private List<String> known(List<ResolvedExpression> parts) {

@@ -1,4 +1,5 @@
 package dev.tarn.flink.source;
+import org.jspecify.annotations.Nullable;
 
 import dev.tarn.SplitScan;
 import dev.tarn.core.ByteSize;
@@ -23,30 +24,37 @@ import org.apache.flink.table.types.logical.RowType;
  * @param pin the version and its columns; for plain files, the declared columns
  * @param input the options that describe plain files; none for a table
  */
-record Origin(TableAddress address, SplitScan.Pin pin, Map<String, String> input)
+record Origin(TableAddress address, @Nullable String asOf, SplitScan.Pin pin, Map<String, String> input)
     implements Serializable {
 
   static Origin of(Map<String, String> given, RowType declared) {
     Configuration options = Configuration.fromMap(given);
-    Schema columns = FlinkTypes.toTarn(declared);
+    
     Optional<String> files = options.getOptional(SourceOptions.INPUT);
     if (files.isEmpty()) {
       refuse(given, key -> key.startsWith("input."), "is for 'input', not for a table");
-      TableAddress address = TableAddress.of(options);
-      SplitScan.Pin pin =
-          SplitScan.pin(address.tarn(), address.table(), options.getOptional(SourceOptions.AS_OF));
-      DeclaredColumns.check(address.table(), columns, pin.schema());
-      return new Origin(address, pin, Map.of());
+      return ofTable(TableAddress.of(options), options.get(SourceOptions.AS_OF), declared);
     }
     refuse(
         given, Set.of("path", "table", SourceOptions.AS_OF.key())::contains, "contradicts 'input'");
     TableAddress address = TableAddress.of(options.set(ConnectorOptions.PATH, files.get()));
     Map<String, String> input = new HashMap<>(given);
     input.keySet().removeIf(key -> !key.startsWith(SourceOptions.INPUT.key()));
-    Origin origin = new Origin(address, new SplitScan.Pin(null, columns), input);
+    Origin origin = new Origin(address, null, new SplitScan.Pin(null, FlinkTypes.toTarn(declared)), input);
     // A wrong path is refused here, before a sink has made its table.
     origin.scan().splits(Optional.empty(), ByteSize.megabytes(1024));
     return origin;
+  }
+
+  private static Origin ofTable(TableAddress address, @Nullable String asOf, RowType declared) {
+    SplitScan.Pin pin = SplitScan.pin(address.tarn(), address.table(), Optional.ofNullable(asOf));
+    DeclaredColumns.check(address.table(), FlinkTypes.toTarn(declared), pin.schema());
+    return new Origin(address, asOf, pin, Map.of());
+  }
+
+  /** The same with the version of this moment, as a query may be built long before it is run. */
+  Origin renewed(RowType read) {
+    return input.isEmpty() ? ofTable(address, asOf, read) : this;
   }
 
   private static void refuse(Map<String, String> options, Predicate<String> wrong, String why) {

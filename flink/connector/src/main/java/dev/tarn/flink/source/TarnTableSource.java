@@ -39,7 +39,7 @@ public final class TarnTableSource
     this.produced = produced;
   }
 
-  /** Fixes the version that is read, and checks the declared columns against it. */
+  /** Checks the options, and the declared columns against the table's. */
   public static TarnTableSource of(Map<String, String> options, RowType declared) {
     Configuration given = Configuration.fromMap(options);
     ByteSize splitSize = ByteSize.parse(given.get(SourceOptions.SPLIT_SIZE));
@@ -67,8 +67,7 @@ public final class TarnTableSource
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     return SourceProvider.of(
-        new TarnSource(
-            origin, produced, Conditions.join(conditions, " AND ").orElse(null), splitSize),
+        new TarnSource(Isolation.call(() -> origin.renewed(produced)), produced, Conditions.join(conditions, " AND ").orElse(null), splitSize),
         parallelism);
   }
 

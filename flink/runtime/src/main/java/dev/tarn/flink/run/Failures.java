@@ -140,7 +140,7 @@ final class Failures {
       messages.add(causes.get(causes.size() - 1).toString().lines().findFirst().orElse(""));
     }
     return messages.subList(Math.max(0, messages.size() - 2), messages.size()).stream()
-        .map(text -> text.replaceFirst("^SQL validation failed\\. ", ""))
+        .map(text -> text.replaceFirst("^(SQL validation failed\\. )+", ""))
         .map(text -> text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text)
         .map(text -> text.endsWith(".") || text.endsWith("?") ? text : text + ".")
         .collect(joining(" "));

@@ -1,4 +1,7 @@
 package dev.tarn.flink.frame;
+import dev.tarn.LoadOptions;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
 
 import static org.apache.flink.table.api.Expressions.$;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -172,6 +175,15 @@ class DataFramesTest extends Scripts {
                     .reduce(DataFrame::unionAll)
                     .orElseThrow()))
         .containsExactlyInAnyOrder("8, 3", "9, 3", "7, 2", "10, 3");
+  }
+
+  @Test
+  void aFrameReadsTheTableAsItIsWhenItsJobIsPlanned() {
+    tarn.load(path("t"), text("id\n1\n"), new LoadOptions());
+    String some = IntStream.range(0, 300).mapToObj(i -> "" + (i * 2 + 1)).collect(joining(", "));
+    DataFrame odd = frames.readTable(path("t")).filter("id IN (" + some + ")");
+    tarn.load(path("t"), text("id\n2\n3\n"), new LoadOptions());
+    assertThat(odd.count()).isEqualTo(2);
   }
 
   @Test

@@ -31,11 +31,13 @@ class CatalogTest extends Scripts {
                 + """
                 CREATE DATABASE sales; USE sales;
                 CREATE TABLE i (id BIGINT, ts TIMESTAMP(6)) WITH ('partitioned-by' = 'day(ts)', 'sort-order' = 'id desc');
+                CREATE TABLE y (id BIGINT, ts TIMESTAMP(6)) WITH ('table-format' = 'hudi', 'event-time' = 'ts', 'partitioned-by' = 'year(ts)');
                 CREATE TABLE h (id BIGINT, city STRING, PRIMARY KEY (id) NOT ENFORCED) COMMENT 'keyed' PARTITIONED BY (city)
                   WITH ('table-format' = 'hudi', 'sink.parallelism' = '1');
                 CREATE TABLE IF NOT EXISTS h (other INT);
                 BEGIN STATEMENT SET;
                 INSERT INTO i VALUES (1, TIMESTAMP '2024-01-01 00:00:00'), (2, TIMESTAMP '2024-01-02 00:00:00');
+                INSERT INTO y VALUES (1, TIMESTAMP '2024-01-01 00:00:00');
                 INSERT INTO h VALUES (1, 'Oslo'), (2, 'Rome');
                 END;
                 CREATE TABLE d WITH ('table-format' = 'delta', 'clustered-by' = 'city') AS SELECT city, ts FROM i JOIN h USING (id);
@@ -72,7 +74,7 @@ class CatalogTest extends Scripts {
                     SHOW TABLES;
                     SELECT * FROM i WHERE id = 2;
                     """))
-        .containsExactly("default", "sales", "cities", "i", "2|2024-01-02T00:00|null");
+        .containsExactly("default", "sales", "cities", "i", "y", "2|2024-01-02T00:00|null");
     assertThat(table("sales.i").definition().layout())
         .hasToString("--partitioned-by 'month(ts)' --zorder-by n");
     assertThat(table("sales.i").definition().properties()).containsEntry("owner", "me");
