@@ -330,7 +330,8 @@ public final class Tarn {
                         + ". Check the path, or make one with 'tarn load' or 'tarn create'."));
   }
 
-  Path home() {
+  /** The folder of scratch space and the embedded catalog. */
+  public Path home() {
     return resources.scratch().resolve("..").normalize();
   }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * How any process of a job reaches a table.
  *
  * @param table an absolute path, an address or a name in the catalog
+ * @param defaultCatalog for a name without the option {@code catalog}
  */
 public record TableAddress(
     String table,
@@ -23,7 +24,8 @@ public record TableAddress(
     @Nullable String warehouse,
     @Nullable String home,
     ByteSize memoryLimit,
-    int threads)
+    int threads,
+    @Nullable DefaultCatalog defaultCatalog)
     implements Serializable {
 
   /** Reads {@link ConnectorOptions}. A relative path is resolved here, where the job is planned. */
@@ -39,6 +41,9 @@ public record TableAddress(
           ErrorCode.INVALID_USAGE,
           "'" + name.get() + "' is not a name such as sales.orders. For a folder, use 'path'.");
     }
+    String home = options.getOptional(ConnectorOptions.HOME).orElse(null);
+    boolean usesDefault =
+        name.isPresent() && options.getOptional(ConnectorOptions.CATALOG).isEmpty();
     return new TableAddress(
         name.orElseGet(() -> Location.parse(path.orElseThrow()).path()),
         options.getOptional(ConnectorOptions.CATALOG).orElse(null),
@@ -46,15 +51,20 @@ public record TableAddress(
             .getOptional(ConnectorOptions.WAREHOUSE)
             .map(t -> Location.parse(t).path())
             .orElse(null),
-        options.getOptional(ConnectorOptions.HOME).orElse(null),
+        home,
         ByteSize.parse(options.get(ConnectorOptions.MEMORY_LIMIT)),
-        options.get(ConnectorOptions.THREADS));
+        options.get(ConnectorOptions.THREADS),
+        usesDefault ? DefaultCatalog.of(at(Tarn.open(), home)) : null);
+  }
+
+  private static Tarn at(Tarn tarn, @Nullable String home) {
+    return home == null ? tarn : tarn.withHome(Path.of(home));
   }
 
   /** Tarn with one subtask's share of the machine. */
   public Tarn tarn() {
     Tarn tarn = Tarn.open().withMemoryLimit(memoryLimit).withThreads(threads);
-    tarn = home == null ? tarn : tarn.withHome(Path.of(home));
+    tarn = defaultCatalog == null ? at(tarn, home) : defaultCatalog.reach(at(tarn, home));
     tarn = catalog == null ? tarn : tarn.withCatalog(catalog);
     return warehouse == null ? tarn : tarn.withWarehouse(warehouse);
   }

@@ -1,4 +1,8 @@
 package dev.tarn.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.tarn.Tarn;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,8 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class DefaultCatalogTest {
   @Test
@@ -21,7 +23,8 @@ class DefaultCatalogTest {
     Files.move(home, folder.resolve("elsewhere"));
     Files.createFile(Files.createDirectory(home).resolve("catalog.db"));
     for (DefaultCatalog unreachable : List.of(planned, new DefaultCatalog(null, ""))) {
-      assertThatThrownBy(() -> unreachable.reach(worker)).hasMessageContaining("TARN_CATALOG on every process");
+      assertThatThrownBy(() -> unreachable.reach(worker))
+          .hasMessageContaining("TARN_CATALOG on every process");
     }
   }
 }

@@ -1,6 +1,4 @@
 package dev.tarn.flink.catalog;
-import dev.tarn.core.Format;
-import dev.tarn.layout.Transform;
 
 import static dev.tarn.flink.ConnectorOptions.BUCKET_INDEX;
 import static dev.tarn.flink.ConnectorOptions.CLUSTERED_BY;
@@ -26,11 +24,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.catalog.Entry;
 import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Format;
 import dev.tarn.core.TarnException;
 import dev.tarn.flink.FlinkTypes;
 import dev.tarn.flink.source.SourceOptions;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.TableDefinition;
+import dev.tarn.layout.Transform;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
 import java.util.List;
@@ -94,7 +94,8 @@ final class Declarations {
   static CatalogTable of(Entry entry, TableDefinition table) {
     org.apache.flink.table.api.Schema.Builder schema =
         org.apache.flink.table.api.Schema.newBuilder();
-    Set<String> derived = entry.table().format() == Format.HUDI ? timeColumns(table.layout()) : Set.of();
+    Set<String> derived =
+        entry.table().format() == Format.HUDI ? timeColumns(table.layout()) : Set.of();
     for (Field field : table.schema().fields()) {
       if (derived.contains(field.name())) {
         continue;
@@ -136,7 +137,11 @@ final class Declarations {
   /** Tarn fills these itself, so an insert must not have to give them. */
   private static Set<String> timeColumns(Layout layout) {
     return layout.partitionedBy().stream()
-        .flatMap(field -> field.transform() instanceof Transform.Time time ? Stream.of(time.grain().toString()) : Stream.empty())
+        .flatMap(
+            field ->
+                field.transform() instanceof Transform.Time time
+                    ? Stream.of(time.grain().toString())
+                    : Stream.empty())
         .collect(toSet());
   }
 

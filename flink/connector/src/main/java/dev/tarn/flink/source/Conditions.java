@@ -1,8 +1,4 @@
 package dev.tarn.flink.source;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Set;
 
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.filter.Comparison;
@@ -15,9 +11,13 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.table.expressions.CallExpression;
 import org.apache.flink.table.expressions.FieldReferenceExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
@@ -57,7 +57,8 @@ final class Conditions {
         && call.getFunctionDefinition() instanceof BuiltInFunctionDefinition function)) {
       return Optional.empty();
     }
-    List<ResolvedExpression> parts = operands(call, Set.of("and", "or").contains(function.getName()));
+    List<ResolvedExpression> parts =
+        operands(call, Set.of("and", "or").contains(function.getName()));
     Optional<String> column =
         parts.size() == 1 && parts.get(0) instanceof FieldReferenceExpression field
             ? Optional.of(name(field))
@@ -87,7 +88,9 @@ final class Conditions {
     Deque<ResolvedExpression> left = new ArrayDeque<>(call.getResolvedChildren());
     while (!left.isEmpty()) {
       ResolvedExpression next = left.remove();
-      if (chains && next instanceof CallExpression inner && inner.getFunctionDefinition().equals(call.getFunctionDefinition())) {
+      if (chains
+          && next instanceof CallExpression inner
+          && inner.getFunctionDefinition().equals(call.getFunctionDefinition())) {
         left.addAll(inner.getResolvedChildren());
       } else {
         operands.add(next);

@@ -1,5 +1,4 @@
 package dev.tarn.flink.source;
-import org.jspecify.annotations.Nullable;
 
 import dev.tarn.SplitScan;
 import dev.tarn.core.ByteSize;
@@ -8,7 +7,6 @@ import dev.tarn.core.TarnException;
 import dev.tarn.flink.ConnectorOptions;
 import dev.tarn.flink.FlinkTypes;
 import dev.tarn.flink.TableAddress;
-import dev.tarn.schema.Schema;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,6 +15,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a source reads, fixed when its job is planned.
@@ -24,12 +23,13 @@ import org.apache.flink.table.types.logical.RowType;
  * @param pin the version and its columns; for plain files, the declared columns
  * @param input the options that describe plain files; none for a table
  */
-record Origin(TableAddress address, @Nullable String asOf, SplitScan.Pin pin, Map<String, String> input)
+record Origin(
+    TableAddress address, @Nullable String asOf, SplitScan.Pin pin, Map<String, String> input)
     implements Serializable {
 
   static Origin of(Map<String, String> given, RowType declared) {
     Configuration options = Configuration.fromMap(given);
-    
+
     Optional<String> files = options.getOptional(SourceOptions.INPUT);
     if (files.isEmpty()) {
       refuse(given, key -> key.startsWith("input."), "is for 'input', not for a table");
@@ -40,7 +40,8 @@ record Origin(TableAddress address, @Nullable String asOf, SplitScan.Pin pin, Ma
     TableAddress address = TableAddress.of(options.set(ConnectorOptions.PATH, files.get()));
     Map<String, String> input = new HashMap<>(given);
     input.keySet().removeIf(key -> !key.startsWith(SourceOptions.INPUT.key()));
-    Origin origin = new Origin(address, null, new SplitScan.Pin(null, FlinkTypes.toTarn(declared)), input);
+    Origin origin =
+        new Origin(address, null, new SplitScan.Pin(null, FlinkTypes.toTarn(declared)), input);
     // A wrong path is refused here, before a sink has made its table.
     origin.scan().splits(Optional.empty(), ByteSize.megabytes(1024));
     return origin;

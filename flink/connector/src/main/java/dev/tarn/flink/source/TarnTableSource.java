@@ -67,7 +67,11 @@ public final class TarnTableSource
   @Override
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     return SourceProvider.of(
-        new TarnSource(Isolation.call(() -> origin.renewed(produced)), produced, Conditions.join(conditions, " AND ").orElse(null), splitSize),
+        new TarnSource(
+            Isolation.call(() -> origin.renewed(produced)),
+            produced,
+            Conditions.join(conditions, " AND ").orElse(null),
+            splitSize),
         parallelism);
   }
 

@@ -118,7 +118,7 @@ final class EmbeddedBackend implements Backend {
       // Without a folder, Flink refuses to checkpoint more than 5 MB.
       own.put("execution.checkpointing.dir", folder.resolve("checkpoints").toUri().toString());
       own.putIfAbsent("io.tmp.dirs", folder.toString());
-own.putIfAbsent("web.tmpdir", folder.toString());
+      own.putIfAbsent("web.tmpdir", folder.toString());
       cluster =
           new MiniCluster(
               new MiniClusterConfiguration.Builder()

@@ -1,11 +1,10 @@
 package dev.tarn.flink.frame;
-import dev.tarn.LoadOptions;
-import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
 
+import static java.util.stream.Collectors.joining;
 import static org.apache.flink.table.api.Expressions.$;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.LoadOptions;
 import dev.tarn.TableOptions;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.AfterEach;
