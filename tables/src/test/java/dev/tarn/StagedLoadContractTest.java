@@ -184,15 +184,15 @@ class StagedLoadContractTest extends Lake {
     tarn.create(
         path(),
         Schema.parse("id bigint, ts timestamptz"),
-        in(Format.HUDI).partitionedBy("year(ts) as ts_year").eventTime("ts").key("id"));
+        in(Format.HUDI).partitionedBy("year(ts)").eventTime("ts").key("id"));
     StagedLoad load = open(in(Format.HUDI));
     String row = "SELECT %d AS id, TIMESTAMPTZ '2024-05-01 00:00:00Z' AS ts";
 
     load.commit(
-        List.of(stage(load, row.formatted(1)), stage(load, row.formatted(2) + ", 7 AS ts_year")),
+        List.of(stage(load, row.formatted(1)), stage(load, row.formatted(2) + ", 7 AS year")),
         FIRST);
 
-    assertThat(query("SELECT id, ts_year FROM t ORDER BY id")).containsExactly("1|2024", "2|2024");
+    assertThat(query("SELECT id, year FROM t ORDER BY id")).containsExactly("1|2024", "2|2024");
   }
 
   @Contract
