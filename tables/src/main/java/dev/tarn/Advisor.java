@@ -30,6 +30,7 @@ import dev.tarn.layout.Layout;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
 import dev.tarn.layout.PartitionField;
+import dev.tarn.layout.Transform;
 import dev.tarn.plan.Arrangement;
 import dev.tarn.plan.FileSizes;
 import dev.tarn.plan.LayoutSearch;
@@ -283,7 +284,11 @@ final class Advisor {
   }
 
   private static int complexity(Candidate candidate) {
-    return candidate.layout().partitions().size() + candidate.layout().ordering().columns().size();
+    // Buckets count twice, as they serve no range of their column.
+    return candidate.layout().partitions().stream()
+            .mapToInt(field -> field.transform() instanceof Transform.Bucket ? 2 : 1)
+            .sum()
+        + candidate.layout().ordering().columns().size();
   }
 
   /** Empty if it has partitions that the table could do without, and they turn out tiny. */

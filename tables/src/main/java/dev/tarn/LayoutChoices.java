@@ -169,7 +169,7 @@ final class LayoutChoices {
           DataType type = definition.schema().field(name).type();
           return !type.isBytes()
               && !(table.format() == Format.DELTA && type == DataType.Primitive.BOOLEAN)
-              && (table.format() == Format.ICEBERG && isNew
+              && ((table.format() == Format.ICEBERG && isNew)
                   || isEarly(name)
                   || snapshot.files().stream()
                       .anyMatch(file -> file.statsOf(column).min() != null));

@@ -63,7 +63,7 @@ final class Ward {
           vacuums = properties.containsKey(MaintainOptions.VACUUM_PROPERTY);
           if (!MaintainOptions.wantsOptimize(properties)) {
             end(Outcome.SKIPPED, "It has " + MaintainOptions.OPTIMIZE_PROPERTY + "=false.");
-          } else if (!snapshot.files().stream()
+          } else if (!snapshot.listing(List.of()).files().stream()
               .allMatch(file -> table.location().contains(file.location()))) {
             // Whoever can commit to a table could otherwise have any file copied into it.
             end(

@@ -101,4 +101,18 @@ class CellPlannerTest {
         .allSatisfy(
             box -> assertThat(box.length * (double) files / sample.size()).isBetween(0.85, 1.15));
   }
+
+  @Test
+  void aColumnIsCutMoreFinelyByItsWeight() {
+    Random random = new Random(8);
+    int[][] ranks = {
+      random.ints(20_000, 1, 1 << 30).toArray(), random.ints(20_000, 1, 1 << 30).toArray()
+    };
+    Sample sample = new Sample(ranks, new int[] {1, 4});
+
+    List<int[]> files = CellPlanner.files(sample, 64);
+
+    assertThat(Samples.share(sample, 0, files)).isBetween(0.22, 0.28);
+    assertThat(Samples.share(sample, 1, files)).isBetween(0.05, 0.07);
+  }
 }

@@ -180,16 +180,20 @@ final class Statements {
       return kind.isEmpty() || clauses.contains(token.word);
     }
     boolean compares = after.length() == 1 && "=<>!".contains(after);
-    boolean continues =
-        JOINERS.contains(token.word)
-            ? !after.equals("(") || !Set.of("left", "right").contains(token.word)
-            : token.word.equals("not")
-                ? JOINERS.contains(after)
-                : CLOSERS.contains(token.word)
-                    ? !compares
-                        && !(Set.of("(", "in", "between").contains(after)
-                            && tokens.get(at + 1).line == token.line)
-                    : !token.isName() && !token.text.equals("(");
+    boolean continues;
+    if (JOINERS.contains(token.word)) {
+      continues = !after.equals("(") || !Set.of("left", "right").contains(token.word);
+    } else if (CLOSERS.contains(token.word)) {
+      // Many of these words also name columns and functions.
+      boolean tested =
+          Set.of("(", "in", "between").contains(after) && tokens.get(at + 1).line == token.line;
+      continues = !compares && !tested;
+    } else {
+      continues =
+          token.word.equals("not")
+              ? JOINERS.contains(after)
+              : "=<>!+-*/%|&^~,.:)[]".contains(token.text);
+    }
     return !continues
         && (kind.isEmpty() || clauses.contains("where") || (compares && !kind.equals("update")));
   }

@@ -25,7 +25,7 @@ final class JobPlanner {
   static final int SAMPLE_PER_FILE = 800;
   private static final int SAMPLE_PER_GROUP = 200;
   static final int MIN_SAMPLE = 30_000;
-  private static final int PROBE_ROWS = 32_768;
+  static final int PROBE_ROWS = 32_768;
 
   /** The rows of a worker's task take at most this much memory, so that a retry costs little. */
   private static final long MAX_TASK_BYTES = 1L << 30;

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -183,12 +184,15 @@ public final class LayoutProbe {
     Census census =
         Census.take(database, planned, stored, stored.rows(source, origin), source.rows());
     Job job = new Job(source, arrangement.ordering(), sizes, Optional.empty());
-    JobPlanner planner =
-        new JobPlanner(
-            database, job, stored, origin, census, RowSize.guess(source, metaColumns.size()));
-    RowSize size = planner.measure();
-    planner.release();
-    List<Integer> files = planner.fileCounts(size);
+    Function<RowSize, JobPlanner> planner =
+        guess -> new JobPlanner(database, job, stored, origin, census, guess);
+    RowSize size = measure(planner.apply(RowSize.guess(source, metaColumns.size())));
+    // Small cells compress unlike the files that come of them, and a write then corrects itself.
+    if (sizes.target() / size.stored() < JobPlanner.PROBE_ROWS) {
+      RowSize seen = measure(planner.apply(size));
+      size = Math.abs(seen.stored() / size.stored() - 1) > TableWriter.SIZE_MISS ? seen : size;
+    }
+    List<Integer> files = planner.apply(size).fileCounts(size);
     return new Measured(
         IntStream.range(0, files.size())
             .mapToObj(
@@ -199,5 +203,11 @@ public final class LayoutProbe {
                         files.get(i)))
             .toList(),
         size.stored());
+  }
+
+  private static RowSize measure(JobPlanner planner) {
+    RowSize size = planner.measure();
+    planner.release();
+    return size;
   }
 }

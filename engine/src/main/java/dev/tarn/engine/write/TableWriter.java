@@ -36,7 +36,7 @@ public final class TableWriter {
   public static final int MAX_PARTITIONS = 100_000;
 
   /** Files whose mean size is further than this from the plan are written once more. */
-  private static final double SIZE_MISS = 0.18;
+  static final double SIZE_MISS = 0.18;
 
   /** The jobs that are planned and run together; each holds a sample meanwhile. */
   private static final int JOBS_AT_ONCE = 64;

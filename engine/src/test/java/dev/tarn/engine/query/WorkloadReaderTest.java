@@ -128,6 +128,7 @@ class WorkloadReaderTest {
           select count(*) from t => no filter
           select * from u where a = 1 => it reads u
           drop table t => not a query
+          \\timing on => cannot read
           a = = 1 => syntax error
           s = 'open => cannot read
           (a = 1 => syntax error
