@@ -77,8 +77,8 @@ public final class SessionCluster implements AutoCloseable {
     this.environment = environment;
     this.folder = folder.toAbsolutePath();
     Path scratch = Files.createDirectories(this.folder.resolve("tmp"));
-    try (ServerSocket rpc = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK));
-        ServerSocket rest = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+    try (ServerSocket rpc = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        ServerSocket rest = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = rest.getLocalPort();
       Files.writeString(
           folder.resolve("config.yaml"), SETTINGS.formatted(rpc.getLocalPort(), port, scratch));

@@ -75,6 +75,7 @@ final class NestedJars {
    * formats' thread pools could never be unloaded. So all copies of one build share one loader.
    * They have no class in common, and find it as the context loader of a thread with a known name.
    */
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral") // Each copy has its own of this class.
   private static ClassLoader shared(ZipFile bundle, List<? extends ZipEntry> nested)
       throws IOException {
     String contents =
