@@ -61,7 +61,7 @@ record Rebase(boolean days, boolean times, Optional<ZoneId> zone) {
       boolean days = isLegacy(footer, "3.0.0", "legacyDateTime");
       boolean int96 = isLegacy(footer, "3.1.0", "legacyINT96");
       // Spark stores all times of a file in one way, and those in 64 bits follow the dates.
-      boolean times = days != int96 && hasInt96(database, file) ? int96 : days;
+      boolean times = (days != int96 && hasInt96(database, file)) ? int96 : days;
       found.add(new Rebase(days, times, times ? zone(footer) : Optional.empty()));
     }
     return found;

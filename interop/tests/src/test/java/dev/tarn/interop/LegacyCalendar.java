@@ -1,9 +1,12 @@
 package dev.tarn.interop;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.tarn.OptimizeOptions;
 import dev.tarn.Rows;
+import java.nio.file.Files;
 import java.util.List;
 
 /**
@@ -48,6 +51,12 @@ final class LegacyCalendar {
   }
 
   static void assertSameBeforeAndAfterOptimize(SharedTable table) {
+    assertThat(table.path())
+        .isDirectoryContaining(
+            file ->
+                file.toString().endsWith(".parquet")
+                    && Files.isRegularFile(file)
+                    && contentOf(file.toFile(), ISO_8859_1).contains("legacyDateTime"));
     List<String> expected = table.spark(SPARKS).texts();
     assertThat(tarnReads(table, "")).hasSizeGreaterThan(400).isEqualTo(expected);
     assertThat(tarnReads(table, " WHERE day = DATE '0001-01-02'")).isNotEmpty();
