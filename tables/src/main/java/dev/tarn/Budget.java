@@ -26,7 +26,7 @@ final class Budget {
 
   /** Looking at tables may take half of the time, or a large catalog would never see work. */
   boolean hasTimeToPlan() {
-    return endsInTime(System.nanoTime() - start);
+    return endsInTime((double) (System.nanoTime() - start));
   }
 
   /** Whether so many bytes fit, and would be rewritten in time at the pace so far. */

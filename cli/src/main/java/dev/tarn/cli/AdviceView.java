@@ -8,6 +8,7 @@ import dev.tarn.layout.Layout;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.Names;
 import java.util.List;
+import java.util.Optional;
 
 /** Renders an advice. */
 record AdviceView(Advice advice, AdvisedCommands commands, boolean applied) {
@@ -52,7 +53,17 @@ record AdviceView(Advice advice, AdvisedCommands commands, boolean applied) {
         .with("partitions", candidate.partitions())
         .with("rewritten_bytes", advice.bytes())
         .with("added_bytes", candidate.bytes())
-        .with("command", commands.all(candidate));
+        .with("command", command(candidate));
+  }
+
+  /** Once the best is stored, only its rewrite is left, and the others' commands no longer fit. */
+  private Optional<String> command(Advice.Candidate candidate) {
+    if (!applied) {
+      return Optional.of(commands.all(candidate));
+    }
+    return Optional.of(candidate)
+        .filter(advice.candidates().get(0)::equals)
+        .map(commands::optimize);
   }
 
   void print(TableCommand out) {
@@ -117,7 +128,7 @@ record AdviceView(Advice advice, AdvisedCommands commands, boolean applied) {
             + " ("
             + new ByteSize(best.bytes())
             + "):");
-    out.say("  " + (applied ? commands.optimize(best) : commands.all(best)));
+    out.say("  " + command(best).orElseThrow());
   }
 
   private void printUnused(TableCommand out) {

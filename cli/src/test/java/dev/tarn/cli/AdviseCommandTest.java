@@ -116,6 +116,12 @@ class AdviseCommandTest {
     assertThat(json("describe", table).path("layout"))
         .isEqualTo(applied.at("/candidates/0/layout"));
     assertPredicted(applied.at("/candidates/0"), table);
+
+    String other = folder.resolve("other one").toString();
+    json("load", other, input, "--partitioned-by", "bucket(2, `user id`)");
+    assertPredicted(
+        json("advise", other, "--queries", "-", "--target-file-size", "4KB").at("/candidates/0"),
+        other);
   }
 
   @Test
