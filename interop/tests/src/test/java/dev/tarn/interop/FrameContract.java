@@ -57,6 +57,7 @@ abstract class FrameContract extends RaceContract {
       assertThat(read("json.`" + folder.resolve("json") + "`")).isEqualTo(expected);
       assertThat(read("parquet.`" + folder.resolve("parquet") + "`")).isEqualTo(expected);
     }
+    Files.delete(table.path());
   }
 
   private List<String> read(String from) {
