@@ -17,6 +17,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -157,7 +158,7 @@ final class DesignText {
       if (!spaced.equals(text)) {
         return yaml(spaced);
       }
-      throw unreadable(explain(e));
+      throw unreadable(pasted(text).orElseGet(() -> explain(e)));
     } catch (ReaderException e) {
       throw unreadable(
           "it holds the control character U+%04X. Remove it, and save the file as UTF-8."
@@ -167,6 +168,21 @@ final class DesignText {
           ? tooDeep()
           : unreadable("it is not valid YAML. Check its backslashes and quotes.");
     }
+  }
+
+  /** What text that was copied from a page or from code brings along. */
+  private static Optional<String> pasted(String text) {
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      String line = lines.get(i).stripLeading();
+      if (line.startsWith("```") || line.startsWith("//")) {
+        return Optional.of("line " + (i + 1) + " is a Markdown fence or a // comment. Remove it.");
+      } else if (line.contains("\u00A0")) {
+        return Optional.of(
+            "line " + (i + 1) + " has a no-break space. Replace it with a plain one.");
+      }
+    }
+    return Optional.empty();
   }
 
   private static boolean isAboutTab(MarkedYAMLException e) {

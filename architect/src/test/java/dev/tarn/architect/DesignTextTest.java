@@ -121,6 +121,10 @@ class DesignTextTest {
         Arguments.of(BASE.replace("lake/orders", "!env hunter2"), "line 11 has a tag"),
         Arguments.of(BASE.replace("lake/orders", "{{ hunter2 }}"), "template"),
         Arguments.of(BASE.replace("lake/orders", "\"C:\\lake\""), "backslash"),
+        Arguments.of("```yaml\n" + BASE + "```", "line 1 is a Markdown fence"),
+        Arguments.of(
+            BASE.replace("name: orders_raw", "name:\u00A0orders_raw"),
+            "line 2 has a no-break space"),
         Arguments.of(BASE + "---\n" + BASE, "second document"),
         Arguments.of(BASE + "\0", "U+0000"),
         Arguments.of("{\"source\": {\n\"name\": hunter2}}", "not valid JSON at line 2"),

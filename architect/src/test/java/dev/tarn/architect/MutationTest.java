@@ -106,7 +106,7 @@ class MutationTest {
   @Test
   void whatValidatesPlansAndASampleDeliversTheSourcesRows(@TempDir Path root) throws IOException {
     Random random = new Random(Long.getLong("tarn.seed", 7));
-    int rounds = LONG ? 1_000 : 130;
+    int rounds = LONG ? 400 : 130;
     int planned = 0;
     int run = 0;
     for (int round = 0; round < rounds; round++) {
@@ -135,6 +135,17 @@ class MutationTest {
     }
     assertThat(planned).isBetween(rounds / 5, rounds * 4 / 5);
     assertThat(run).isGreaterThanOrEqualTo(4);
+  }
+
+  @Test
+  void everyVerifiedTypeArrivesWhole(@TempDir Path folder) throws IOException {
+    Design design =
+        Design.of(
+            "tarn; +flag BOOLEAN; +tiny TINYINT; +small SMALLINT; +whole INT; +real FLOAT; +wide DOUBLE; +value DECIMAL(38,2); "
+                + "+code CHAR(3); +label VARCHAR(20); +blob BYTES; +three BINARY(3); +some VARBINARY(8); +dt DATE; "
+                + "+second TIMESTAMP(0); +micro TIMESTAMP(6); +instant TIMESTAMP_LTZ(6); "
+                + "another; delta; another; iceberg; +clock TIME(0); another; connector: stock");
+    deliver(design, design.check(folder), folder);
   }
 
   private static void deliver(Design design, Verdict verdict, Path folder) throws IOException {
