@@ -1,6 +1,5 @@
 package dev.tarn.cli;
 
-
 import dev.tarn.OptimizeOptions;
 import dev.tarn.OptimizeResult;
 import dev.tarn.core.ByteSize;
