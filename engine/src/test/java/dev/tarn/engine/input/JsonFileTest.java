@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.schema.Schema;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +83,8 @@ class JsonFileTest extends InputFixture {
 
   @Test
   void rowsKeepTheirOrderAcrossBatches() {
+    // A null marker keeps the file from the fast way, which has no batches.
+    options = options.withNullMarkers(List.of("none"));
     String padding = "x".repeat(2000);
     StagedInput staged =
         json(
