@@ -3,6 +3,7 @@ package dev.tarn.bench;
 import dev.tarn.core.Format;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.OptionalInt;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Option;
     name = "bench/run",
     subcommands = {
       Upkeep.class,
+      Commands.class,
       RemoteZorder.class,
       FlinkZorder.class,
       FlinkSink.class,
@@ -41,16 +43,25 @@ public final class Bench implements Callable<Integer> {
       names = "--case",
       split = ",",
       paramLabel = "NAME",
-      description = "load, csv, json, zorder, binpack, small, upsert, query, layout, asof, memory.")
+      description =
+          "load, csv, json, zorder, binpack, repack, small, upsert, query, layout, asof, memory.")
   List<Case> cases = List.copyOf(EnumSet.complementOf(EnumSet.of(Case.MEMORY)));
 
   @Mixin FormatFlag formats = new FormatFlag();
 
   @Option(
       names = "--rows",
+      split = ",",
       paramLabel = "N",
       description = "Rows of data; memory takes five times as many.")
-  long rows = 10_000_000;
+  List<Long> sizes = List.of(10_000_000L);
+
+  @Option(
+      names = "--via",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Tarn's interfaces: cli, java, rest, flink.")
+  List<Via> vias = List.of(Via.CLI);
 
   @Option(
       names = "--runs",
@@ -73,29 +84,42 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (rows < MIN_ROWS || sparkRuns < 1 || (runs != null && runs < 1)) {
+    if (Collections.min(sizes) < MIN_ROWS || sparkRuns < 1 || (runs != null && runs < 1)) {
       System.err.println("Give --rows of 1000 or more, and at least one run.");
       return CommandLine.ExitCode.USAGE;
     }
     Report report = new Report(System.out);
     for (Dataset dataset : datasets) {
-      Data data = place.data(dataset, Math.max(MIN_ROWS, rows / dataset.heft()));
-      for (Case kind : cases) {
-        for (Format format : formats.chosen) {
-          if (kind.runsOn(dataset, format)) {
-            run(new Trial.Id(dataset, kind, format), data, report);
-          }
-        }
+      for (long rows : sizes) {
+        run(dataset, place.data(dataset, Math.max(MIN_ROWS, rows / dataset.heft())), report);
       }
     }
     report.printTables();
     return report.hasFailures() ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
   }
 
+  private void run(Dataset dataset, Data data, Report report) throws InterruptedException {
+    for (Case kind : cases) {
+      for (Format format : formats.chosen) {
+        if (kind.runsOn(dataset, format) && vias.stream().anyMatch(via -> via.offers(kind))) {
+          run(
+              new Trial.Id(dataset, kind == Case.SMALL ? MIN_ROWS : data.rows(), kind, format),
+              data,
+              report);
+        }
+      }
+    }
+  }
+
   private void run(Trial.Id id, Data data, Report report) throws InterruptedException {
     try (Trial trial = new Trial(id, data, place)) {
-      Trial.Side tarn = trial.tarn(runs == null ? OptionalInt.empty() : OptionalInt.of(runs));
-      report.tarn(id, trial.filesBefore(), tarn);
+      for (Via via : vias) {
+        if (via.offers(id.kind())) {
+          Trial.Side tarn =
+              trial.tarn(via, runs == null ? OptionalInt.empty() : OptionalInt.of(runs));
+          report.tarn(id, via, trial.filesBefore(), tarn);
+        }
+      }
       if (!tarnOnly && id.kind() != Case.MEMORY) {
         report.spark(id, trial.spark(sparkRuns));
       }

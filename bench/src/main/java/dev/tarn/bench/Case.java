@@ -1,14 +1,16 @@
 package dev.tarn.bench;
 
 import dev.tarn.core.Format;
+import java.util.EnumSet;
 
 /** A kind of work that both sides do. */
 enum Case {
   LOAD(3),
   CSV(3),
   JSON(3),
-  ZORDER(5),
-  BINPACK(5),
+  ZORDER(7),
+  BINPACK(11),
+  REPACK(11),
   SMALL(5),
   UPSERT(4),
   QUERY(3),
@@ -32,11 +34,20 @@ enum Case {
   boolean runsOn(Dataset dataset, Format format) {
     return switch (this) {
       case LAYOUT, ASOF -> dataset == Dataset.EVENTS && format == Format.ICEBERG;
-      case MEMORY, CSV, JSON, QUERY -> dataset == Dataset.EVENTS;
+      case MEMORY, CSV, JSON, QUERY, REPACK -> dataset == Dataset.EVENTS;
       // Partitions of 2,000 rows are one file each, however they are rewritten.
       case ZORDER, BINPACK -> dataset != Dataset.PARTITIONS;
       default -> true;
     };
+  }
+
+  /** Whether it is one load into a table without a layout. */
+  boolean loads() {
+    return EnumSet.of(LOAD, CSV, JSON, SMALL, UPSERT).contains(this);
+  }
+
+  boolean rewrites() {
+    return this == ZORDER || this == BINPACK || this == REPACK;
   }
 
   /** Whether its result is Parquet files, and not a table. */

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 record Job(List<String> tarn, String spark) {
   private static final int ZORDER_FILES = 72;
   private static final int SMALL_FILES = 2_000;
+  private static final int MEDIUM_FILES = 100;
   private static final int MIN_ROWS_IN_SMALL_FILE = 500;
   private static final int SIZING_TRIES = 3;
   private static final long PACKED_BYTES = ByteSize.megabytes(128).bytes();
@@ -62,8 +63,8 @@ record Job(List<String> tarn, String spark) {
         case ZORDER -> zorder();
         case MEMORY ->
             new Job(with(zorder(build().bytes() / ZORDER_FILES), "--memory-limit", "1GB"), "");
-        case BINPACK -> {
-          buildSmallFiles();
+        case BINPACK, REPACK -> {
+          buildSmallFiles(id.kind() == Case.BINPACK ? SMALL_FILES : MEDIUM_FILES);
           yield new Job(optimize("binpack", PACKED_BYTES), spark.rewrite(List.of(), PACKED_BYTES));
         }
         case UPSERT -> {
@@ -106,8 +107,8 @@ record Job(List<String> tarn, String spark) {
     }
 
     /** Formats store a row in different sizes, so a guess that is a tenth off is corrected. */
-    private void buildSmallFiles() throws IOException, InterruptedException {
-      long wanted = Math.min(SMALL_FILES, data.rows() / MIN_ROWS_IN_SMALL_FILE);
+    private void buildSmallFiles(int most) throws IOException, InterruptedException {
+      long wanted = Math.min(most, data.rows() / MIN_ROWS_IN_SMALL_FILE);
       long fileBytes = Files.size(input) / wanted;
       for (int tries = 0; tries < SIZING_TRIES; tries++) {
         int files = build("--target-file-size", Long.toString(fileBytes)).files();

@@ -6,6 +6,8 @@ import dev.tarn.core.Format;
 import dev.tarn.schema.Names;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,6 +21,8 @@ import java.util.regex.Pattern;
 /** Runs the two sides as whole processes, and logs what they print. */
 final class Processes {
   private static final long POLL_MILLIS = 50;
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
   /**
@@ -51,12 +55,34 @@ final class Processes {
     return run("Tarn", command, "");
   }
 
+  /** Does the same through the Java API. */
+  Cost program(List<String> arguments) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(arguments);
+    command.addAll(
+        0, List.of(JAVA, "-cp", System.getProperty("java.class.path"), ApiCall.class.getName()));
+    return run("Tarn", command, "");
+  }
+
+  /** Starts a server, and ends it once it has done the same. */
+  Cost served(Path warehouse, List<String> arguments) throws IOException, InterruptedException {
+    String port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = Integer.toString(free.getLocalPort());
+    }
+    return run(
+        "Tarn",
+        List.of(
+            root.resolve("tarn").toString(), "serve", "--port=" + port, "--warehouse=" + warehouse),
+        "",
+        new ConsoleCall(port, ApiCall.parse(arguments))::poll);
+  }
+
   Cost spark(Format format, Path warehouse, String script)
       throws IOException, InterruptedException {
     return run(
         "Spark",
         List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            JAVA,
             "-Xmx8g",
             "@" + root.resolve("interop/spark/target/spark.args"),
             Names.fold(format.name()),
@@ -64,7 +90,16 @@ final class Processes {
         script);
   }
 
+  private interface Finished {
+    boolean poll() throws IOException, InterruptedException;
+  }
+
   private Cost run(String side, List<String> command, String input)
+      throws IOException, InterruptedException {
+    return run(side, command, input, () -> false);
+  }
+
+  private Cost run(String side, List<String> command, String input, Finished finished)
       throws IOException, InterruptedException {
     Files.writeString(
         log,
@@ -76,6 +111,10 @@ final class Processes {
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    builder
+        .environment()
+        .keySet()
+        .removeAll(List.of("TARN_READ_TOKEN", "TARN_WRITE_TOKEN", "TARN_CATALOG"));
     builder.environment().put("TARN_HOME", folder.resolve("home").toString());
     builder.environment().put("SPARK_LOCAL_DIRS", folder.resolve("shuffle").toString());
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
@@ -93,16 +132,16 @@ final class Processes {
         stdin.write(input.getBytes(UTF_8));
       }
       long peak = 0;
-      while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+      while (!process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS) && !finished.poll()) {
         peak = Math.max(peak, peakBytes(process));
       }
       double seconds = (System.nanoTime() - start) / 1e9;
-      if (process.exitValue() != 0) {
+      if (!process.isAlive() && process.exitValue() != 0) {
         throw new IOException(side + " exited with " + process.exitValue() + "; see " + log);
       }
       return new Cost(seconds, peak);
     } finally {
-      process.destroyForcibly();
+      process.destroyForcibly().waitFor();
     }
   }
 

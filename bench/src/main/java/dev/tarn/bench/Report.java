@@ -1,14 +1,14 @@
 package dev.tarn.bench;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.bench.Trial.Side;
 import dev.tarn.core.ByteSize;
+import dev.tarn.schema.Names;
 import java.io.PrintStream;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,24 +21,27 @@ final class Report {
   private static final String NONE = "-";
 
   private final PrintStream out;
-  private final Map<Trial.Id, Side> tarn = new LinkedHashMap<>();
+  private final List<Run> tarn = new ArrayList<>();
   private final Map<Trial.Id, Side> spark = new HashMap<>();
   private final Map<Trial.Id, Integer> filesBefore = new HashMap<>();
   private final List<String> failures = new ArrayList<>();
+
+  private record Run(Trial.Id id, Via via, Side side) {}
 
   Report(PrintStream out) {
     this.out = out;
   }
 
-  void tarn(Trial.Id id, int before, Side side) {
-    tarn.put(id, side);
+  void tarn(Trial.Id id, Via via, int before, Side side) {
+    tarn.add(new Run(id, via, side));
     filesBefore.put(id, before);
-    out.println(line(id, "Tarn", side) + ", peak memory " + peak(side));
+    out.println(
+        line(id, "Tarn, " + Names.fold(via.name()) + ",", side) + ", peak memory " + peak(side));
   }
 
   void spark(Trial.Id id, Side side) {
     spark.put(id, side);
-    out.println(line(id, "Spark", side) + ", ratio " + ratio(id) + " (target " + target(id) + ")");
+    out.println(line(id, "Spark", side));
   }
 
   void failure(Trial.Id id, Exception cause) {
@@ -54,8 +57,10 @@ final class Report {
   void printTables() {
     header(
         "Data",
+        "Rows",
         "Case",
         "Format",
+        "Via",
         "Tarn s",
         "Spark s",
         "Ratio",
@@ -64,31 +69,37 @@ final class Report {
         "Files after Tarn",
         "Files after Spark",
         "Tarn peak memory");
-    tarn.forEach(
-        (id, side) ->
-            row(
-                id.label(" | "),
-                seconds(side),
-                ofSpark(id, Report::seconds),
-                ratio(id),
-                target(id),
-                String.valueOf(filesBefore.get(id)),
-                output(side),
-                ofSpark(id, Report::output),
-                peak(side)));
-    List<Trial.Id> zorders = tarn.keySet().stream().filter(id -> id.kind() == Case.ZORDER).toList();
+    for (Run run : tarn.stream().sorted(Comparator.comparingDouble(this::ratio)).toList()) {
+      Trial.Id id = run.id();
+      row(
+          id.label(" | "),
+          Names.fold(run.via().name()),
+          seconds(run.side()),
+          ofSpark(id, Report::seconds),
+          ofSpark(id, peer -> decimal(ratio(run))),
+          target(id),
+          String.valueOf(filesBefore.get(id)),
+          output(run.side()),
+          ofSpark(id, Report::output),
+          peak(run.side()));
+    }
+    List<Run> zorders =
+        tarn.stream()
+            .filter(run -> run.id().kind() == Case.ZORDER && run.via() == Via.CLI)
+            .toList();
     if (!zorders.isEmpty()) {
       header(
           "Data",
+          "Rows",
           "Case",
           "Format",
           "Writer",
           "Files",
           "Rows that an equality filter opens",
           "N^(-1/3)");
-      for (Trial.Id id : zorders) {
-        pruning(id, "Tarn", tarn.get(id));
-        pruning(id, "Spark", spark.get(id));
+      for (Run run : zorders) {
+        pruning(run.id(), "Tarn", run.side());
+        pruning(run.id(), "Spark", spark.get(run.id()));
       }
     }
     out.println();
@@ -117,9 +128,12 @@ final class Report {
             side.opened().isEmpty() ? "" : ", opens " + opened(side));
   }
 
-  private String ratio(Trial.Id id) {
-    return ofSpark(
-        id, side -> decimal(side.cost().seconds() / requireNonNull(tarn.get(id)).cost().seconds()));
+  /** Infinite where Spark has not run, which puts those rows last. */
+  private double ratio(Run run) {
+    Side peer = spark.get(run.id());
+    return peer == null
+        ? Double.POSITIVE_INFINITY
+        : peer.cost().seconds() / run.side().cost().seconds();
   }
 
   private String ofSpark(Trial.Id id, Function<Side, String> cell) {

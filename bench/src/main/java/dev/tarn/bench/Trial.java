@@ -11,11 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +26,10 @@ final class Trial implements AutoCloseable {
   private static final int CHEAP_RUNS = 3;
   private static final double CHEAP_SECONDS = 6;
 
-  record Id(Dataset dataset, Case kind, Format format) {
+  record Id(Dataset dataset, long rows, Case kind, Format format) {
     String label(String separator) {
-      return Names.fold(String.join(separator, dataset.name(), kind.name(), format.name()));
+      return Names.fold(
+          String.join(separator, dataset.name(), Long.toString(rows), kind.name(), format.name()));
     }
   }
 
@@ -70,9 +71,29 @@ final class Trial implements AutoCloseable {
     reader = Tarn.open().withHome(folder.resolve("home"));
   }
 
-  Side tarn(OptionalInt runs) throws IOException, SQLException, InterruptedException {
+  Side tarn(Via via, OptionalInt runs) throws IOException, SQLException, InterruptedException {
     List<String> arguments = job().tarn();
-    return measure("Tarn", runs, () -> processes.tarn(arguments));
+    if (via == Via.REST) {
+      processes.tarn(List.of("catalog", "register", ConsoleCall.NAME, restored().toString()));
+    }
+    return measure(
+        "Tarn",
+        runs,
+        () ->
+            switch (via) {
+              case CLI -> processes.tarn(arguments);
+              case JAVA -> processes.program(arguments);
+              case REST -> processes.served(warehouse, arguments);
+              case FLINK ->
+                  processes.tarn(
+                      Stream.concat(arguments.stream(), Stream.of("--engine=flink")).toList());
+            });
+  }
+
+  private Path restored() throws IOException {
+    Folders.delete(warehouse);
+    Folders.copy(start, warehouse);
+    return table;
   }
 
   Side spark(int runs) throws IOException, SQLException, InterruptedException {
@@ -98,8 +119,7 @@ final class Trial implements AutoCloseable {
       throws IOException, SQLException, InterruptedException {
     List<Cost> costs = new ArrayList<>();
     do {
-      Folders.delete(warehouse);
-      Folders.copy(start, warehouse);
+      restored();
       costs.add(run.once());
     } while (costs.size() < runs.orElse(costs.get(0).seconds() <= CHEAP_SECONDS ? CHEAP_RUNS : 1));
     double[] seconds = costs.stream().mapToDouble(Cost::seconds).sorted().toArray();
@@ -125,8 +145,7 @@ final class Trial implements AutoCloseable {
     check(side, Checksum.of(written));
     Description description = written.describe();
     // A rewrite that did nothing would pass the checksum.
-    if (EnumSet.of(Case.ZORDER, Case.BINPACK, Case.MEMORY).contains(id.kind())
-        && description.files() == filesBefore) {
+    if ((id.kind().rewrites() || id.kind() == Case.MEMORY) && description.files() == filesBefore) {
       throw new IllegalStateException(side + " left as many files as it found: " + filesBefore);
     }
     Map<String, Double> opened = new LinkedHashMap<>();
