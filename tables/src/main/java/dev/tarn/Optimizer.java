@@ -149,7 +149,8 @@ final class Optimizer {
                 snapshot.version());
         continue;
       }
-      List<DataFile> added = rewrite(snapshot, planner.jobs(batch), inputs, ordering);
+      List<DataFile> added =
+          rewrite(snapshot, planner.jobs(batch, options.rewriteAll), inputs, ordering);
       Set<Partition> settled =
           batch.stream()
               .filter(Group::whole)

@@ -83,11 +83,28 @@ final class RewritePlanner {
   }
 
   /** The jobs of one commit. What the survey has found out about the files is used again. */
-  List<Job> jobs(List<Group> batch) {
+  List<Job> jobs(List<Group> batch, boolean anew) {
     scans.prepare(batch.stream().flatMap(group -> group.files().stream()).toList());
     return batch.stream()
-        .map(group -> new Job(scans.read(group.files()), ordering, sizes, group.partition()))
+        .map(
+            group ->
+                new Job(
+                    scans.read(group.files()),
+                    ordering,
+                    sizes,
+                    group.partition(),
+                    anew || !isPacking(group)
+                        ? Optional.empty()
+                        : Optional.of(new Job.Packing(group.files(), scans))))
         .toList();
+  }
+
+  /** Whether rows only change files, and no file has to keep its identity. */
+  private boolean isPacking(Group group) {
+    return ordering instanceof Ordering.AsArrived
+        && group.partition().isPresent()
+        && snapshot.buckets().isEmpty()
+        && (group.files().size() > 1 || sizes.count(group.bytes()) > 1);
   }
 
   static boolean pinsRows(Snapshot snapshot) {

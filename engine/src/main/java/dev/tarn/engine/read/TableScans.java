@@ -16,6 +16,7 @@ import dev.tarn.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Reads the live rows of a snapshot's files as the table's columns. */
@@ -54,6 +55,15 @@ public final class TableScans {
   /** Works out the deletes and log files of files all at once, ahead of reading them in groups. */
   public void prepare(List<DataFile> files) {
     parts.of(files);
+  }
+
+  /** The file, if its stored values are all of its rows as they are read. */
+  public Optional<Scan.File> verbatim(DataFile file) {
+    return Optional.of(file)
+        .filter(plain -> plain.pending().isEmpty() && schema.find(ROW_ID).isEmpty())
+        .map(plain -> parts.of(List.of(plain)).get(0).get(0))
+        .filter(part -> part.deleted().isEmpty() && part.rebase().equals(Rebase.NONE))
+        .map(Part::stored);
   }
 
   /** The live rows of files, in their order, with the format's meta and lineage columns last. */

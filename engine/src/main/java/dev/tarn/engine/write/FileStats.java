@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -45,6 +46,16 @@ final class FileStats {
   }
 
   Map<ColumnPath, ColumnStats> of(Database database, Path file, Footer footer) {
+    return of(database, file, footer, type -> true);
+  }
+
+  /** Other writers' bounds do not tell whether there is a NaN. */
+  Map<ColumnPath, ColumnStats> ofForeign(Database database, Path file, Footer footer) {
+    return of(database, file, footer, type -> !type.isFloating());
+  }
+
+  private Map<ColumnPath, ColumnStats> of(
+      Database database, Path file, Footer footer, Predicate<DataType> trusted) {
     Map<List<String>, List<ColumnMetaData>> chunks = new HashMap<>();
     for (RowGroup group : footer.rowGroups()) {
       for (ColumnChunk chunk : group.getColumns()) {
@@ -61,7 +72,10 @@ final class FileStats {
             DataType type = requireNonNull(leaves.get(path)).type();
             stats.put(
                 path,
-                fromFooter(column, type).orElseGet(() -> fromRows(database, file, stored, type)));
+                Optional.of(type)
+                    .filter(trusted)
+                    .flatMap(same -> fromFooter(column, type))
+                    .orElseGet(() -> fromRows(database, file, stored, type)));
           }
         });
     return stats;

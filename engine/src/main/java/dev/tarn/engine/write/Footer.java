@@ -2,6 +2,7 @@ package dev.tarn.engine.write;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import dev.tarn.format.FileShape;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,19 +12,24 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** The footer of a Parquet file that DuckDB wrote, to which row groups can be added undecoded. */
+/** The footer of a Parquet file, to which row groups can be added undecoded. */
 final class Footer {
   private static final byte[] MAGIC = {'P', 'A', 'R', '1'};
   private static final int TAIL = Integer.BYTES + MAGIC.length;
@@ -78,6 +84,77 @@ final class Footer {
     }
   }
 
+  String writer() {
+    return Objects.toString(metadata.getCreated_by(), "");
+  }
+
+  /** For each element of {@link #columns}, whether it is stored as never null. */
+  List<Boolean> required() {
+    return schema().stream()
+        .skip(1)
+        .map(column -> column.getRepetition_type() == FieldRepetitionType.REQUIRED)
+        .toList();
+  }
+
+  /** The places in {@link #columns} of those that are not inside another. */
+  List<Integer> topLevel() {
+    List<Integer> places = new ArrayList<>();
+    int inside = 0;
+    for (int i = 1; i < schema().size(); i++) {
+      if (inside == 0) {
+        places.add(i - 1);
+      }
+      inside = Math.max(0, inside - 1) + schema().get(i).getNum_children();
+    }
+    return places;
+  }
+
+  /** The schema without its root, in a form that is equal for equal types, whoever wrote them. */
+  List<SchemaElement> columns() {
+    Footer plain = withGroups(Collections.nCopies(schema().size() - 1, false), List.of());
+    plain.stripIntegerAnnotations();
+    List<SchemaElement> columns = plain.schema().subList(1, schema().size());
+    for (SchemaElement column : columns) {
+      LogicalType logical = column.getLogicalType();
+      // Only the newer annotation tells whether a time has a zone.
+      if (logical != null && (logical.isSetTIMESTAMP() || logical.isSetTIME())) {
+        column.unsetConverted_type();
+      } else if (column.isSetConverted_type()) {
+        column.unsetLogicalType();
+      }
+    }
+    return columns;
+  }
+
+  /** The footer of a file like this one with other row groups. */
+  Footer withGroups(List<Boolean> required, List<RowGroup> groups) {
+    List<SchemaElement> columns =
+        new ArrayList<>(schema().stream().map(SchemaElement::deepCopy).toList());
+    for (int i = 1; i < columns.size(); i++) {
+      if (columns.get(i).getRepetition_type() != FieldRepetitionType.REPEATED) {
+        columns
+            .get(i)
+            .setRepetition_type(
+                required.get(i - 1) ? FieldRepetitionType.REQUIRED : FieldRepetitionType.OPTIONAL);
+      }
+    }
+    FileMetaData like =
+        new FileMetaData(
+            metadata.getVersion(),
+            columns,
+            groups.stream().mapToLong(RowGroup::getNum_rows).sum(),
+            groups);
+    like.setCreated_by(metadata.getCreated_by()).setColumn_orders(metadata.getColumn_orders());
+    if (metadata.isSetKey_value_metadata()) {
+      like.setKey_value_metadata(new ArrayList<>(metadata.getKey_value_metadata()));
+    }
+    return new Footer(like, 0);
+  }
+
+  static void begin(FileChannel file) throws IOException {
+    Channels.newOutputStream(file).write(MAGIC);
+  }
+
   /** The bytes before the footer. */
   long dataBytes() {
     return dataEnd;
@@ -126,12 +203,18 @@ final class Footer {
     }
   }
 
-  void put(String key, String value) {
-    metadata.addToKey_value_metadata(new KeyValue(key).setValue(value));
+  void conformTo(FileShape shape) {
+    if (shape.has(FileShape.Trait.BARE_INTEGERS)) {
+      stripIntegerAnnotations();
+    }
+    shape
+        .footer()
+        .forEach(
+            (key, value) -> metadata.addToKey_value_metadata(new KeyValue(key).setValue(value)));
   }
 
   /** Drops the annotations that only repeat the width of int and bigint columns. */
-  void stripIntegerAnnotations() {
+  private void stripIntegerAnnotations() {
     for (SchemaElement element : metadata.getSchema()) {
       if (element.getConverted_type() == ConvertedType.INT_32
           || element.getConverted_type() == ConvertedType.INT_64) {

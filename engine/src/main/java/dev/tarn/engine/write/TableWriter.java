@@ -127,10 +127,16 @@ public final class TableWriter {
       }
     }
     List<DataFile> written = new ArrayList<>();
+    Splicer splicer = new Splicer(database, table, snapshot, stored, transaction.metaColumns());
     for (int from = 0; from < jobs.size(); from += JOBS_AT_ONCE) {
+      Splicer.Result spliced =
+          splicer.run(
+              jobs.subList(from, Math.min(jobs.size(), from + JOBS_AT_ONCE)),
+              partition -> track(transaction.newFile(partition)));
+      written.addAll(spliced.files());
       written.addAll(
           write(
-              jobs.subList(from, Math.min(jobs.size(), from + JOBS_AT_ONCE)),
+              spliced.left(),
               StoredRows.Origin.TABLE,
               partition ->
                   buckets.containsKey(partition)

@@ -10,7 +10,6 @@ import dev.tarn.engine.sql.Transfers;
 import dev.tarn.engine.write.WriteTask.Target;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.FileShape;
-import dev.tarn.format.FileShape.Trait;
 import dev.tarn.format.Snapshot;
 import dev.tarn.schema.Schema;
 import dev.tarn.storage.Storage;
@@ -74,7 +73,10 @@ final class TaskRunner {
 
   private List<DataFile> run(WriteTask task, Meter meter, int threads, Transfers uploads) {
     DoubleConsumer progress = meter.part(task.rows());
-    Path output = task.routed() ? database.newScratchPath("") : draft(task.targets().get(0));
+    Path output =
+        task.routed()
+            ? database.newScratchPath("")
+            : draft(database, task.targets().get(0).location());
     try {
       List<String> options = new ArrayList<>(task.options());
       if (task.routed()) {
@@ -104,15 +106,15 @@ final class TaskRunner {
   }
 
   /** Where a file is put together: beside its place if that is local, so that a rename will do. */
-  private Path draft(Target target) {
-    if (!target.location().isLocal()) {
+  static Path draft(Database database, Location file) {
+    if (!file.isLocal()) {
       return database.newScratchPath(".parquet");
     }
-    Location folder = target.location().parent();
+    Location folder = file.parent();
     try {
       database.storage().makeFolder(folder);
     } catch (IOException e) {
-      throw failure(target, e);
+      throw failure(file, e);
     }
     return folder.toPath().resolve(Storage.draftName());
   }
@@ -131,7 +133,7 @@ final class TaskRunner {
       return Optional.empty();
     }
     Location location = target.location();
-    Path path = draft(target);
+    Path path = draft(database, location);
     try {
       for (Path piece : pieces) {
         fixed.convert(piece);
@@ -147,7 +149,7 @@ final class TaskRunner {
       }
       return Optional.of(file);
     } catch (IOException e) {
-      throw failure(target, e);
+      throw failure(location, e);
     } finally {
       if (location.isLocal()) {
         database.discard(path);
@@ -163,10 +165,7 @@ final class TaskRunner {
         footer.append(file, piece);
         Files.delete(piece);
       }
-      if (shape.has(Trait.BARE_INTEGERS)) {
-        footer.stripIntegerAnnotations();
-      }
-      shape.footer().forEach(footer::put);
+      footer.conformTo(shape);
       footer.write(file);
       return describe(target, path, footer);
     }
@@ -195,7 +194,7 @@ final class TaskRunner {
         DataFile.Pending.NONE);
   }
 
-  private static TarnException failure(Target target, IOException cause) {
-    return TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + target.location(), cause);
+  static TarnException failure(Location file, IOException cause) {
+    return TarnException.wrap(ErrorCode.STORAGE_FAILED, "writing " + file, cause);
   }
 }

@@ -72,6 +72,21 @@ abstract class InteropContract extends FrameContract {
     table.assertBothRead();
   }
 
+  /** On Iceberg, the groups that Spark wrote are copied too. */
+  @Test
+  void sparkReadsRowGroupsThatWereCopied() {
+    table.create(new TableOptions().key("id"), Samples.points(1, 8_000));
+    table.append(Samples.points(8_001, 16_000));
+    table.append(Samples.points(16_001, 16_003));
+    if (format == Format.ICEBERG) {
+      table.sparkInserts(Samples.points(20_001, 28_000));
+    }
+    table.optimize();
+    table.assertBothRead("id > 15999");
+    table.sparkChanges("UPDATE $t SET x = -1 WHERE id = 8005");
+    table.assertBothRead();
+  }
+
   @Tag("pitfall-09")
   @Test
   void tarnCarriesOnWithSparksTable() {
