@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -195,12 +196,12 @@ final class Conditions {
       case TIMESTAMP_WITHOUT_TIME_ZONE ->
           literal
               .getValueAs(LocalDateTime.class)
-              .filter(time -> alike && time.getNano() % 1_000 == 0)
+              .filter(time -> alike && time.get(ChronoField.NANO_OF_SECOND) % 1_000 == 0)
               .map(time -> new Value.Int(Micros.of(time)));
       case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
           literal
               .getValueAs(Instant.class)
-              .filter(time -> alike && time.getNano() % 1_000 == 0)
+              .filter(time -> alike && time.get(ChronoField.NANO_OF_SECOND) % 1_000 == 0)
               .map(time -> new Value.Int(Micros.of(time)));
       default -> Optional.empty();
     };
