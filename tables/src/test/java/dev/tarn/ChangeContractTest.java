@@ -79,6 +79,25 @@ class ChangeContractTest extends Lake {
         .isSorted();
   }
 
+  /** Small files are rewritten together, here with an untouched one between each two. */
+  @Contract
+  void anUpsertOfManySmallFilesKeepsEachRowInItsFileAndPlace(Format format) {
+    make(
+        in(format).key("id").partitionKey("shop"),
+        csv(
+            IntStream.rangeClosed(0, 3_000)
+                .mapToObj(i -> i == 0 ? "id,shop,v" : i + "," + i % 6 + ",0")
+                .toArray(String[]::new)));
+    String untouched = "SELECT id FROM t WHERE shop = 2 AND id <> 8";
+    List<String> before = query(untouched);
+    LoadResult result = load(Mode.UPSERT, csv("id,shop,v", "6,0,1", "8,2,2", "2998,4,3", "10,4,4"));
+    assertThat(result.addedFiles()).isEqualTo(3);
+    assertThat(query("FROM t WHERE v > 0 OR shop <> id % 6 ORDER BY v"))
+        .containsExactly("6|0|1", "8|2|2", "2998|4|3", "10|4|4");
+    assertThat(query("SELECT count(DISTINCT id), count(*) FROM t")).containsExactly("3000|3000");
+    assertThat(query(untouched)).isEqualTo(before);
+  }
+
   @Test
   void mergeOnReadTablesTakeTheSameChanges() {
     orders(in(Format.HUDI).property("hoodie.table.type", "MERGE_ON_READ"));

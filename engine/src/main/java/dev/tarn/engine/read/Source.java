@@ -302,7 +302,7 @@ public final class Source {
             : " AND file_row_number >= " + piece.from() + " AND file_row_number < " + piece.to();
     List<Integer> numbers = piece.numbers();
     String number =
-        numbers.get(numbers.size() - 1) - numbers.get(0) == numbers.size() - 1
+        IntStream.range(0, numbers.size()).allMatch(i -> numbers.get(i) == numbers.get(0) + i)
             ? "CAST(file_index AS INT) + " + numbers.get(0)
             : "CAST(" + Sql.pickNumber(numbers, "file_index") + " AS INT)";
     return "SELECT %s, %s AS %s, %s + file_row_number AS %s FROM %s WHERE %s%s"

@@ -192,16 +192,8 @@ final class JobPlanner {
     if (routed.onlyCell().isPresent()) {
       return Plan.of(List.of(single(census.sql(), routed.onlyCell().get(), rows(0), size)));
     }
-    long groupRows = size.groupRows(database.resources());
-    // A clustered cell is one row group, also when sampling made it larger than planned.
     List<String> options =
-        new ArrayList<>(
-            stored.options(
-                job.ordering() instanceof Ordering.Clustered ? 2 * groupRows : groupRows));
-    String order = stored.order(job.ordering());
-    if (!order.isEmpty()) {
-      options.add("ORDER_BY (" + order + ")");
-    }
+        stored.routedOptions(size.groupRows(database.resources()), job.ordering());
     RoutedJob.Writing writing =
         (rows, targets, count) ->
             new WriteTask(stored.query(rows, origin, targets, true), options, true, targets, count);

@@ -147,8 +147,7 @@ public final class RowChanger {
             .toList();
     List<DataFile> added =
         new ArrayList<>(
-            writer.run(
-                rewritten.stream().map(next -> next.task(database, snapshot, writer)).toList()));
+            writer.run(new SuccessorTasks(database, snapshot, scans, writer).of(rewritten)));
     TableWriter.requireRows(added, rewritten.stream().mapToLong(Successor::expected).sum());
     added.addAll(
         writer.writeNew(
@@ -192,16 +191,14 @@ public final class RowChanger {
       Tally tally = tallies.get(number);
       if (tally != null) {
         Source rows = scans.read(List.of(file));
-        Optional<String> edits =
-            Optional.of("FROM " + plan.edits() + " WHERE " + Source.FILE + " = " + number);
         successors.put(
             file.location(),
             new Successor(
                 file,
                 rows.numberedFrom(firstRow),
                 firstRow,
-                edits,
-                tally.replaced() > 0,
+                Optional.of(
+                    new Successor.Edited(plan.edits(), number, number, tally.replaced() > 0)),
                 Optional.empty(),
                 rows.rows() - tally.edits() + tally.replaced()));
       }
@@ -233,25 +230,14 @@ public final class RowChanger {
         fresh.add(number);
         continue;
       }
-      Source rows = scans.read(List.of(file));
-      Successor before =
-          successors.getOrDefault(
-              file.location(),
-              new Successor(file, rows, 0, Optional.empty(), false, Optional.empty(), rows.rows()));
-      Optional<String> added =
-          Optional.of(
-              "SELECT * EXCLUDE (%s) FROM %s WHERE %s = %d"
-                  .formatted(Census.PART, table, Census.PART, number));
+      String added =
+          "SELECT * EXCLUDE (%s) FROM %s WHERE %s = %d"
+              .formatted(Census.PART, table, Census.PART, number);
       successors.put(
           file.location(),
-          new Successor(
-              file,
-              before.rows(),
-              before.firstRow(),
-              before.edits(),
-              before.replaces(),
-              added,
-              before.expected() + part.rows()));
+          successors
+              .getOrDefault(file.location(), Successor.unchanged(file, scans.read(List.of(file))))
+              .plus(added, part.rows()));
     }
     return Source.stage(
         database,

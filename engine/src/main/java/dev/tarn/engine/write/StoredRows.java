@@ -128,8 +128,19 @@ final class StoredRows {
     return options;
   }
 
+  /** The options of a COPY into cells, which puts each in order. */
+  List<String> routedOptions(long groupRows, Ordering ordering) {
+    // A clustered cell is one row group, also when sampling made it larger than planned.
+    List<String> options =
+        options(ordering instanceof Ordering.Clustered ? 2 * groupRows : groupRows);
+    if (!order(ordering).isEmpty()) {
+      options.add("ORDER_BY (" + order(ordering) + ")");
+    }
+    return options;
+  }
+
   /** The terms of an ORDER BY over the stored columns; empty when rows are not sorted. */
-  String order(Ordering ordering) {
+  private String order(Ordering ordering) {
     Schema schema = snapshot.definition().schema();
     return (ordering instanceof Ordering.Sorted sorted ? sorted.fields() : List.<SortField>of())
         .stream()

@@ -30,6 +30,9 @@ final class TaskRunner {
   /** A routed task of more rows holds much of the memory and keeps every thread busy by itself. */
   private static final long SOLO_ROWS = 500_000;
 
+  /** Following the progress of a smaller task costs a good part of its time. */
+  private static final long WATCHED_ROWS = 50_000;
+
   static final Storage SCRATCH = new Storage();
 
   /** Otherwise a large write is flushed in instalments, each cell ending up in several files. */
@@ -82,15 +85,14 @@ final class TaskRunner {
       if (task.routed()) {
         options.add("PARTITION_BY (" + WriteTask.CELL + ")");
       }
-      database.execute(
-          "COPY ("
-              + task.query()
-              + ") TO "
-              + Sql.text(output.toString())
-              + " ("
-              + String.join(", ", options)
-              + ")",
-          progress);
+      String copy =
+          "COPY (%s) TO %s (%s)"
+              .formatted(task.query(), Sql.text(output.toString()), String.join(", ", options));
+      if (task.rows() < WATCHED_ROWS) {
+        database.execute(copy);
+      } else {
+        database.execute(copy, progress);
+      }
       List<Optional<DataFile>> files =
           Parallel.map(
               task.targets(),
