@@ -12,7 +12,7 @@ public final class S3Server {
   private S3Server() {}
 
   public static void main(String[] arguments) throws Exception {
-    BlobStore objects = new FilesystemNio2BlobStore(arguments[0]);
+    BlobStore objects = new WholeListings(new FilesystemNio2BlobStore(arguments[0]));
     objects.createContainer(LoopbackServer.BUCKET, CreateContainerOptions.NONE);
     S3Proxy server =
         S3Proxy.builder()
