@@ -13,6 +13,8 @@ final class Budget {
   private long bytesLeft;
   private long bytesDone;
   private long nanosTaken;
+  private long bytesUnderWay;
+  private long begun;
 
   Budget(MaintainOptions options, BooleanSupplier stop) {
     this.maxTime = options.maxTime;
@@ -39,10 +41,30 @@ final class Budget {
     bytesLeft -= bytes;
   }
 
-  /** Learns the pace from a finished rewrite. */
-  void took(long bytes, long nanos) {
-    bytesDone += bytes;
-    nanosTaken += nanos;
+  /** Finishes the rewrite before, and starts one of so many bytes if they fit. */
+  boolean begin(long bytes) {
+    finish();
+    if (!allows(bytes)) {
+      return false;
+    }
+    bytesUnderWay = bytes;
+    begun = System.nanoTime();
+    return true;
+  }
+
+  /** Pays for the rewrite that is under way, if any, and learns the pace from it. */
+  void finish() {
+    if (bytesUnderWay > 0) {
+      spend(bytesUnderWay);
+      bytesDone += bytesUnderWay;
+      nanosTaken += System.nanoTime() - begun;
+      bytesUnderWay = 0;
+    }
+  }
+
+  /** A rewrite that failed has changed no file, and costs no bytes. */
+  void abandon() {
+    bytesUnderWay = 0;
   }
 
   long bytesLeft() {

@@ -53,6 +53,10 @@ public final class MaintainOptions {
     return this;
   }
 
+  String scope() {
+    return folder.or(() -> within).orElse("catalog");
+  }
+
   /** The age beyond which a table has asked to be vacuumed. */
   static Optional<Duration> vacuumAge(Map<String, String> properties) {
     try {

@@ -25,6 +25,8 @@ final class Ward {
   /** Remote bidders can both withdraw, so one try is not enough. */
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
+  private static final String OPTED_OUT = "It has " + MaintainOptions.OPTIMIZE_PROPERTY + "=false.";
+
   private final Tarn tarn;
   private final Estate.Member member;
   private final MaintainOptions options;
@@ -46,6 +48,14 @@ final class Ward {
     this.options = options;
   }
 
+  String name() {
+    return member.name();
+  }
+
+  boolean hasEnded() {
+    return ending.isPresent();
+  }
+
   List<Chore> chores() {
     return chores;
   }
@@ -62,7 +72,7 @@ final class Ward {
           Map<String, String> properties = snapshot.definition().properties();
           vacuums = properties.containsKey(MaintainOptions.VACUUM_PROPERTY);
           if (!MaintainOptions.wantsOptimize(properties)) {
-            end(Outcome.SKIPPED, "It has " + MaintainOptions.OPTIMIZE_PROPERTY + "=false.");
+            end(Outcome.SKIPPED, OPTED_OUT);
           } else if (!snapshot.listing(List.of()).files().stream()
               .allMatch(file -> table.location().contains(file.location()))) {
             // Whoever can commit to a table could otherwise have any file copied into it.
@@ -81,7 +91,7 @@ final class Ward {
 
   /** Does some of its chores, if they still fit. */
   void optimize(List<Chore> chosen, Budget budget) {
-    if (ending.isPresent()) {
+    if (hasEnded()) {
       return;
     } else if (options.dryRun) {
       chosen.forEach(
@@ -99,8 +109,12 @@ final class Ward {
   }
 
   private void rewrite(Table table, Lock lock, List<Chore> chosen, Budget budget) {
-    Set<Location> live =
-        table.handle().store().current().files().stream().map(DataFile::location).collect(toSet());
+    Snapshot snapshot = table.handle().store().current();
+    if (!MaintainOptions.wantsOptimize(snapshot.definition().properties())) {
+      end(Outcome.SKIPPED, OPTED_OUT);
+      return;
+    }
+    Set<Location> live = snapshot.files().stream().map(DataFile::location).collect(toSet());
     // What another maintainer has done since the plan is not done twice.
     List<Chore> due = chosen.stream().filter(chore -> live.containsAll(chore.files())).toList();
     if (due.isEmpty()) {
@@ -112,17 +126,21 @@ final class Ward {
     rewrite.admits =
         batch -> {
           lock.requireHeld();
-          long bytes = FileSizes.bytes(batch);
-          boolean fits = budget.allows(bytes);
-          budget.spend(fits ? bytes : 0);
+          boolean fits = budget.begin(FileSizes.bytes(batch));
           postponed += fits ? 0 : 1;
           return fits;
         };
-    long start = System.nanoTime();
-    OptimizeResult result = table.optimize(rewrite);
-    if (result.rewrittenFiles() > 0) {
-      budget.took(result.rewrittenBytes(), System.nanoTime() - start);
+    try {
+      OptimizeResult result = table.optimize(rewrite);
+      budget.finish();
       count(due.get(0), result.rewrittenFiles(), result.rewrittenBytes(), result.addedFiles());
+    } catch (TarnException e) {
+      if (e.code() == ErrorCode.COMMIT_UNKNOWN) {
+        budget.finish();
+      }
+      throw e;
+    } finally {
+      budget.abandon();
     }
   }
 

@@ -122,6 +122,36 @@ class MaintainTest extends Lake {
   }
 
   @Test
+  void aBrokenTableLeavesItsBytesToTheOthersAndThenGoesLast() throws IOException {
+    Table broken = loads("broken", in(Format.DELTA), 3, 10);
+    long bytes = loads("good", in(Format.DELTA), 2, 10).describe().bytes();
+    MaintainOptions budget = lake().maxBytes(new ByteSize(broken.describe().bytes() + bytes / 2));
+    Files.writeString(
+        broken.handle().store().current().files().get(0).location().toPath(), "not Parquet");
+
+    assertThat(outcomes(home().maintain(budget)))
+        .isEqualTo(Map.of("broken", Outcome.FAILED, "good", Outcome.OPTIMIZED));
+
+    loads("good", in(Format.DELTA), 1, 10);
+    assertThat(outcomes(home().maintain(budget.dryRun())))
+        .isEqualTo(Map.of("broken", Outcome.DEFERRED, "good", Outcome.PLANNED));
+  }
+
+  @Test
+  void aTableThatOptsOutDuringARunIsLeftAlone() {
+    loads("first", in(Format.DELTA), 3, 10);
+    Table second = loads("second", in(Format.DELTA), 2, 10);
+
+    MaintenanceRun run =
+        racing(() -> second.alter(new Alteration().property("maintenance.optimize", "false")))
+            .withHome(folder.resolve("home"))
+            .maintain(lake());
+
+    assertThat(outcomes(run))
+        .isEqualTo(Map.of("first", Outcome.OPTIMIZED, "second", Outcome.SKIPPED));
+  }
+
+  @Test
   void aSecondMaintainerLeavesATableThatTheFirstIsOn() {
     Table table = loads("t", in(Format.ICEBERG), 2, 10);
     List<MaintenanceRun> rivals = new ArrayList<>();
