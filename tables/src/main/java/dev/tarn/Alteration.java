@@ -193,7 +193,8 @@ public final class Alteration {
                 before.key(),
                 before.eventTime(),
                 targetFileSize.or(before::targetFileSize),
-                merged));
+                merged),
+            before);
     if (faults.isEmpty()) {
       faults.addAll(table.adapter().check(next, Optional.of(before)));
     }

@@ -65,7 +65,8 @@ final class LayoutChoices {
         rules.resolve(
             definition
                 .withLayout(layout)
-                .withEventTime(eventTime(layout).or(definition::eventTime)));
+                .withEventTime(eventTime(layout).or(definition::eventTime)),
+            definition);
     if (isNew) {
       rules.checkDerivedColumns(layout);
     }

@@ -59,7 +59,8 @@ record LoadTarget(Handle table, RowKey key, LoadOptions options) {
             .resolve(
                 typed
                     .withKey(typed.key().isEmpty() ? stored.key() : typed.key())
-                    .withEventTime(typed.eventTime().or(stored::eventTime)));
+                    .withEventTime(typed.eventTime().or(stored::eventTime)),
+                stored);
     if (faults.isEmpty() && !agrees(asked.layout(), stored.layout())) {
       faults.add(
           "the table's layout is "

@@ -44,6 +44,15 @@ public final class LayoutRules {
 
   /** Checks a definition, and returns it with every column under its real name. */
   public TableDefinition resolve(TableDefinition asked) {
+    return resolve(asked, Optional.empty());
+  }
+
+  /** The same for a table that exists, which another engine may order by a text or a fraction. */
+  public TableDefinition resolve(TableDefinition asked, TableDefinition stored) {
+    return resolve(asked, stored.eventTime());
+  }
+
+  private TableDefinition resolve(TableDefinition asked, Optional<String> storedEventTime) {
     Layout layout = asked.layout();
     checkFormat(layout);
     checkTypes(schema.fields());
@@ -56,13 +65,15 @@ public final class LayoutRules {
                 type -> !type.isFloating(),
                 "an exact type, such as an integer or a string"));
     Optional<String> eventTime = asked.eventTime().map(column -> column("--event-time", column));
-    eventTime.ifPresent(
-        column ->
-            require(
-                "--event-time",
-                column,
-                type -> type.isTemporal() || type.isInteger(),
-                "a date, a timestamp or an integer"));
+    eventTime
+        .filter(column -> !eventTime.equals(storedEventTime))
+        .ifPresent(
+            column ->
+                require(
+                    "--event-time",
+                    column,
+                    type -> type.isTemporal() || type.isInteger(),
+                    "a date, a timestamp or an integer"));
     asked.targetFileSize().ifPresent(size -> checkFileSize(size, faults));
     Layout resolved =
         new Layout(

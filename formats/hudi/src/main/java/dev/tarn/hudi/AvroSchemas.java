@@ -26,6 +26,10 @@ final class AvroSchemas {
   static final String RECORD_KEY = "_hoodie_record_key";
   static final String PARTITION_PATH = "_hoodie_partition_path";
   static final String FILE_NAME = "_hoodie_file_name";
+
+  /** An ordinary column, by which a writer marks an incoming row as a delete. */
+  static final String DELETE_MARK = "_hoodie_is_deleted";
+
   static final List<String> META_COLUMNS =
       List.of(COMMIT_TIME, SEQUENCE_NUMBER, RECORD_KEY, PARTITION_PATH, FILE_NAME);
 

@@ -87,7 +87,7 @@ final class Limitations {
       add(
           column.name().startsWith(AvroSchemas.RESERVED_PREFIX),
           "the column " + column.name(),
-          Blocks.WRITING);
+          column.name().equals(AvroSchemas.DELETE_MARK) ? Blocks.CHANGING_ROWS : Blocks.WRITING);
       add(
           !AvroSchemas.storable(column).equals(column),
           "nested decimals of under 38 digits in " + column.name(),
