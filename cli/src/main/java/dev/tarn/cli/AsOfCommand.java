@@ -20,8 +20,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "asof",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description =
         "Joins each label to the newest row of a table for its key, at or before its time.",
     footer = {
@@ -39,7 +37,7 @@ final class AsOfCommand extends TableCommand {
   @Parameters(
       index = "1",
       paramLabel = "TABLE",
-      description = "The folder of the table of features.")
+      description = "The table of features: its folder or address, or its name in the catalog.")
   String table = "";
 
   @Option(

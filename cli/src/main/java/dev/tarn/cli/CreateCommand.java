@@ -8,8 +8,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "create",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Makes an empty table.",
     footer = {
       "",

@@ -14,7 +14,10 @@ final class EngineFlags {
           "The engine's memory, such as 2GB; more rows spill to disk. Default: half of the machine's.")
   @Nullable ByteSize memoryLimit;
 
-  @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "How many threads the engine uses. Default: one for each core.")
   @Nullable Integer threads;
 
   @Option(

@@ -15,8 +15,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "load",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Writes rows to a table in its layout, and makes the table if it is missing.",
     footer = {
       "",
@@ -33,7 +31,7 @@ final class LoadCommand extends TableCommand {
       arity = "1..*",
       paramLabel = "INPUT",
       description =
-          "Parquet, CSV, TSV or JSON Lines, gzip too: files, folders, globs, or - for standard input.")
+          "Parquet, CSV, TSV, JSON Lines or a JSON array, gzip too: files, folders, globs, or - for standard input.")
   List<String> inputs = new ArrayList<>();
 
   @Option(

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -74,19 +75,12 @@ public final class Main {
   }
 
   static int run(Terminal terminal, String... arguments) {
-    CommandLine root = new CommandLine(new Main());
-    // Reading a command's annotations takes time, so only the one that is called is added.
-    boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
-    (named ? List.of(arguments[0]) : COMMANDS)
-        .forEach(name -> root.addSubcommand(name, command(name)));
-    root.getCommandSpec().version("tarn " + Main.class.getPackage().getImplementationVersion());
-    root.setCaseInsensitiveEnumValuesAllowed(true)
-        .setExpandAtFiles(false)
-        .setUsageHelpWidth(100)
-        .setOut(terminal.out())
-        .setErr(terminal.err());
-    root.registerConverter(ByteSize.class, text -> convert(text, ByteSize::parse))
-        .registerConverter(Duration.class, text -> convert(text, Durations::parse));
+    if (arguments.length > 0 && arguments[0].equals("help")) {
+      return run(
+          terminal,
+          Stream.concat(Stream.of(arguments).skip(1), Stream.of("--help")).toArray(String[]::new));
+    }
+    CommandLine root = parser(arguments).setOut(terminal.out()).setErr(terminal.err());
     try {
       CommandLine.ParseResult parsed = root.parseArgs(arguments);
       if (CommandLine.printHelpIfRequested(parsed)) {
@@ -103,7 +97,7 @@ public final class Main {
       called.get(called.size() - 1).<TableCommand>getCommand().on(terminal).run();
       return 0;
     } catch (ParameterException e) {
-      return usageError(terminal, e);
+      return fail(terminal, UsageErrors.explain(e));
     } catch (CheckCommand.Findings e) {
       return 1;
     } catch (Terminal.ReaderGone e) {
@@ -120,6 +114,20 @@ public final class Main {
     } finally {
       terminal.finish();
     }
+  }
+
+  static CommandLine parser(String... arguments) {
+    CommandLine root = new CommandLine(new Main());
+    // Reading a command's annotations takes time, so only the one that is called is added.
+    boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+    (named ? List.of(arguments[0]) : COMMANDS)
+        .forEach(name -> root.addSubcommand(name, command(name)));
+    root.getCommandSpec().version("tarn " + Main.class.getPackage().getImplementationVersion());
+    root.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    HelpPage.applyTo(root);
+    root.registerConverter(ByteSize.class, text -> convert(text, ByteSize::parse))
+        .registerConverter(Duration.class, text -> convert(text, Durations::parse));
+    return root;
   }
 
   private static TableCommand command(String name) {
@@ -154,29 +162,16 @@ public final class Main {
     }
   }
 
-  private static int usageError(Terminal terminal, ParameterException e) {
-    String message =
-        e.getCause() instanceof TarnException cause ? cause.getMessage() : e.getMessage();
-    if (e instanceof CommandLine.UnmatchedArgumentException unmatched
-        && !unmatched.getSuggestions().isEmpty()) {
-      message += ". Did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?";
-    }
-    return fail(
-        terminal,
-        new TarnException(
-            ErrorCode.INVALID_USAGE,
-            message
-                + "\nSee '"
-                + e.getCommandLine().getCommandSpec().qualifiedName()
-                + " --help'."));
-  }
-
   private static int fail(Terminal terminal, TarnException error) {
     terminal.notice("error " + error.code() + ": " + error.getMessage());
     if (System.getenv("TARN_DEBUG") != null) {
       error.printStackTrace(terminal.err());
     }
-    return switch (error.code().ending()) {
+    return status(error.code().ending());
+  }
+
+  static int status(ErrorCode.Ending ending) {
+    return switch (ending) {
       case FAILED -> 1;
       case REFUSED -> 2;
       case CONFLICT -> 3;

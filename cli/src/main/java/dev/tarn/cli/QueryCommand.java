@@ -11,8 +11,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "query",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Runs SQL over a table, which is named t.",
     footer = {
       "",

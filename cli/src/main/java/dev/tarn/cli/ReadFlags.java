@@ -1,71 +1,129 @@
 package dev.tarn.cli;
 
+import static dev.tarn.cli.TableCommand.usage;
+
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;
 import dev.tarn.core.ReadOptions.FileFormat;
+import dev.tarn.core.ReadOptions.Quote;
 import dev.tarn.core.TarnException;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that settle what an input file leaves open. */
 final class ReadFlags {
-  private ReadOptions options = ReadOptions.DEFAULTS;
-
-  @Option(
-      names = "--null",
-      paramLabel = "TEXT",
-      description =
-          "What stands for a missing value, in text columns too. Repeat it for several. Default: NA, N/A, NULL and the like, outside text columns.")
-  private List<String> nullMarkers = new ArrayList<>();
-
-  ReadOptions options() {
-    return options.withNullMarkers(nullMarkers);
-  }
-
   @Option(
       names = "--input-format",
       paramLabel = "KIND",
       description = "parquet, csv, tsv or jsonl. Default: told from each file.")
-  void format(String name) {
-    options = options.withFormat(choice("--input-format", FileFormat.values(), name));
-  }
+  @Nullable String format;
 
   @Option(
       names = "--delimiter",
       paramLabel = "CHAR",
       description = "The character between values, or 'tab'. Default: told from the first lines.")
-  void delimiter(String text) {
-    String character = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
-    if (character.length() != 1) {
-      throw new TarnException(
-          ErrorCode.INVALID_USAGE, "--delimiter takes one character or 'tab', not '" + text + "'.");
-    }
-    options = options.withDelimiter(character.charAt(0));
-  }
+  @Nullable String delimiter;
 
   @Option(
       names = "--quote",
       paramLabel = "KIND",
       description =
           "double or none: whether quotes enclose values or are text. Default: double, unless a TSV file leaves it in doubt.")
-  void quote(String name) {
-    options = options.withQuote(choice("--quote", ReadOptions.Quote.values(), name));
-  }
+  @Nullable Quote quote;
 
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
       description = "The encoding of text input, such as windows-1252 or utf-16. Default: utf-8.")
-  void encoding(String name) {
+  @Nullable String encoding;
+
+  @Option(
+      names = "--date-order",
+      paramLabel = "ORDER",
+      description = "dmy or mdy: how to read dates such as 01/02/2024.")
+  @Nullable DateOrder dateOrder;
+
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "MARK",
+      description = "point or comma: how to read numbers such as 1,234.")
+  @Nullable String decimalMark;
+
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description =
+          "What stands for a missing value, in text columns too. Repeat it for several. Default: NA, N/A, NULL and the like, outside text columns.")
+  List<String> nullMarkers = new ArrayList<>();
+
+  @Option(
+      names = "--no-header",
+      description =
+          "The first line holds values: of the table's columns in order, or else of column1, column2, ...")
+  boolean noHeader;
+
+  @Option(
+      names = "--skip-lines",
+      paramLabel = "N",
+      description = "How many lines precede the header. Default: a title is skipped.")
+  @Nullable Integer skipLines;
+
+  @Option(
+      names = "--trim",
+      description =
+          "Removes the spaces around text that is not in quotes. Default: only if the file pads its names or numbers too.")
+  boolean trim;
+
+  @Option(
+      names = "--types",
+      paramLabel = "COLUMNS",
+      description =
+          "Types for new columns, such as \"zip string, amount decimal(10,2)\". Default: told from all the values.")
+  @Nullable String types;
+
+  ReadOptions options() {
+    ReadOptions options = ReadOptions.DEFAULTS.withNullMarkers(nullMarkers);
+    options = format == null ? options : options.withFormat(parseFormat(format));
+    options = delimiter == null ? options : options.withDelimiter(parseDelimiter(delimiter));
+    options = quote == null ? options : options.withQuote(quote);
+    options = encoding == null ? options : options.withEncoding(parseEncoding(encoding));
+    options = dateOrder == null ? options : options.withDateOrder(dateOrder);
+    options = decimalMark == null ? options : options.withDecimalMark(parseMark(decimalMark));
+    options = noHeader ? options.withoutHeader() : options;
+    options = skipLines == null ? options : options.withSkipLines(skipLines);
+    options = trim ? options.withTrimming() : options;
+    return types == null ? options : options.withTypes(Schema.parse(types));
+  }
+
+  private static FileFormat parseFormat(String name) {
+    return switch (Names.fold(name)) {
+      case "parquet" -> FileFormat.PARQUET;
+      case "csv" -> FileFormat.CSV;
+      case "tsv" -> FileFormat.TSV;
+      case "jsonl", "json", "ndjson" -> FileFormat.JSONL;
+      default ->
+          throw usage("--input-format takes parquet, csv, tsv or jsonl, not '" + name + "'.");
+    };
+  }
+
+  private static char parseDelimiter(String text) {
+    String character = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
+    if (character.length() != 1) {
+      throw usage("--delimiter takes one character or 'tab', not '" + text + "'.");
+    }
+    return character.charAt(0);
+  }
+
+  private static Charset parseEncoding(String name) {
     try {
-      options = options.withEncoding(Charset.forName(name));
+      return Charset.forName(name);
     } catch (IllegalArgumentException e) {
       throw new TarnException(
           ErrorCode.INVALID_USAGE,
@@ -74,64 +132,11 @@ final class ReadFlags {
     }
   }
 
-  @Option(
-      names = "--date-order",
-      paramLabel = "ORDER",
-      description = "dmy or mdy: how to read dates such as 01/02/2024.")
-  void dateOrder(String name) {
-    options = options.withDateOrder(choice("--date-order", DateOrder.values(), name));
-  }
-
-  @Option(
-      names = "--decimal-mark",
-      paramLabel = "MARK",
-      description = "point or comma: how to read numbers such as 1,234.")
-  void decimalMark(String name) {
-    String word = name.equals(".") ? "point" : name.equals(",") ? "comma" : name;
-    options = options.withDecimalMark(choice("--decimal-mark", DecimalMark.values(), word));
-  }
-
-  @Option(
-      names = "--no-header",
-      description =
-          "The first line holds values: of the table's columns in order, or else of column1, column2, ...")
-  void noHeader(boolean given) {
-    options = given ? options.withoutHeader() : options;
-  }
-
-  @Option(
-      names = "--skip-lines",
-      paramLabel = "N",
-      description = "How many lines precede the header. Default: a title is skipped.")
-  void skipLines(int lines) {
-    options = options.withSkipLines(lines);
-  }
-
-  @Option(
-      names = "--types",
-      paramLabel = "COLUMNS",
-      description =
-          "Types for new columns, such as \"zip string, amount decimal(10,2)\". Default: told from all the values.")
-  void types(String columns) {
-    options = options.withTypes(Schema.parse(columns));
-  }
-
-  @Option(
-      names = "--trim",
-      description =
-          "Remove the spaces around text that is not in quotes. Default: only if the file pads its names or numbers too.")
-  void trim(boolean given) {
-    options = given ? options.withTrimming() : options;
-  }
-
-  private static <E extends Enum<E>> E choice(String flag, E[] choices, String name) {
-    for (E choice : choices) {
-      if (choice.name().equalsIgnoreCase(name)) {
-        return choice;
-      }
-    }
-    throw new TarnException(
-        ErrorCode.INVALID_USAGE,
-        flag + " takes one of " + Names.fold(Arrays.toString(choices)) + ", not '" + name + "'.");
+  private static DecimalMark parseMark(String name) {
+    return switch (Names.fold(name)) {
+      case "point", "." -> DecimalMark.POINT;
+      case "comma", "," -> DecimalMark.COMMA;
+      default -> throw usage("--decimal-mark takes point or comma, not '" + name + "'.");
+    };
   }
 }

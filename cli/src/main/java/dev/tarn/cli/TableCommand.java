@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 /** What every command has: the streams, and a result for people or as JSON. */
 abstract class TableCommand {
   static final String TABLE =
-      "The table's folder or address, or its name in the catalog: [catalog.]schema.table.";
+      "The table's folder or address, or its name in the catalog, such as sales.orders.";
 
   @Option(names = "--json", description = "Prints the result as JSON.")
   boolean json;

@@ -208,4 +208,35 @@ class CommandLineTest {
         .contains("s3.secret-access-key")
         .doesNotContain("hunter2");
   }
+
+  private static String said(String... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Main.run(new Terminal(new ByteArrayInputStream(new byte[0]), out, out, false), arguments);
+    return out.toString(UTF_8);
+  }
+
+  @Test
+  void helpShowsWhatMustBeGivenAndGroupsTheFlags() {
+    assertThat(said("help", "create"))
+        .startsWith("Usage: tarn create TABLE --columns COLUMNS [OPTIONS]\n")
+        .containsSubsequence("--columns=", "layout and settings:", "--key=", "General:", "--json");
+    assertThat(said("help")).isEqualTo(said("--help"));
+  }
+
+  @Test
+  void slipsOfUsageAreNamedInPlainWords() {
+    assertThat(said("lod", "t")).contains("there is no command 'lod'. Did you mean load?");
+    assertThat(said("zap")).doesNotContain("Did you mean");
+    assertThat(said("--json", "describe", "t")).contains("Name the command first");
+    assertThat(said("query", "t", "select", "1")).contains("'1' is one argument too many");
+    assertThat(said("describe", "t", "--token=hush")).contains("--token").doesNotContain("hush");
+    assertThat(said("query", "t", "--output", "xml"))
+        .contains("--output takes table, csv or json, not 'xml'.");
+    assertThat(tarn("", "create", "--columns", "name varchar(20)").err()).contains("Write string");
+
+    assertThat(tarn("{\"id\": 1}", "load", "-", "--input-format", "json").status()).isZero();
+    assertThat(tarn("", "query", "select * from rides").err())
+        .contains("the table is named t")
+        .doesNotContain("Did you mean");
+  }
 }

@@ -7,6 +7,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 
 /**
  * Settles what an input file leaves open. Start from {@link #DEFAULTS}, which reads every file that
@@ -91,168 +92,79 @@ public record ReadOptions(
   }
 
   public ReadOptions withFormat(FileFormat other) {
-    return new ReadOptions(
-        Optional.of(other),
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.format = Optional.of(other));
   }
 
   public ReadOptions withDelimiter(char other) {
-    return new ReadOptions(
-        format,
-        Optional.of(other),
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.delimiter = Optional.of(other));
   }
 
   public ReadOptions withEncoding(Charset other) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        other,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.encoding = other);
   }
 
   public ReadOptions withDateOrder(DateOrder other) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        Optional.of(other),
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.dateOrder = Optional.of(other));
   }
 
   public ReadOptions withDecimalMark(DecimalMark other) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        Optional.of(other),
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.decimalMark = Optional.of(other));
   }
 
   public ReadOptions withNullMarkers(List<String> other) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        other,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.nullMarkers = other);
   }
 
   /** The first line holds values: of the table's columns in order, or of column1, column2, .... */
   public ReadOptions withoutHeader() {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        false,
-        skipLines,
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.hasHeader = false);
   }
 
   public ReadOptions withSkipLines(int lines) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        OptionalInt.of(lines),
-        trims,
-        types,
-        quote);
+    return with(draft -> draft.skipLines = OptionalInt.of(lines));
   }
 
   public ReadOptions withTrimming() {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        true,
-        types,
-        quote);
+    return with(draft -> draft.trims = true);
   }
 
   public ReadOptions withTypes(Schema other) {
-    return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        other,
-        quote);
+    return with(draft -> draft.types = other);
   }
 
   public ReadOptions withQuote(Quote other) {
+    return with(draft -> draft.quote = Optional.of(other));
+  }
+
+  private ReadOptions with(Consumer<Draft> change) {
+    Draft draft = new Draft();
+    change.accept(draft);
     return new ReadOptions(
-        format,
-        delimiter,
-        encoding,
-        dateOrder,
-        decimalMark,
-        nullMarkers,
-        hasHeader,
-        skipLines,
-        trims,
-        types,
-        Optional.of(other));
+        draft.format,
+        draft.delimiter,
+        draft.encoding,
+        draft.dateOrder,
+        draft.decimalMark,
+        draft.nullMarkers,
+        draft.hasHeader,
+        draft.skipLines,
+        draft.trims,
+        draft.types,
+        draft.quote);
+  }
+
+  /** A copy that can be changed. */
+  private final class Draft {
+    Optional<FileFormat> format = format();
+    Optional<Character> delimiter = delimiter();
+    Charset encoding = encoding();
+    Optional<DateOrder> dateOrder = dateOrder();
+    Optional<DecimalMark> decimalMark = decimalMark();
+    List<String> nullMarkers = nullMarkers();
+    boolean hasHeader = hasHeader();
+    OptionalInt skipLines = skipLines();
+    boolean trims = trims();
+    Schema types = types();
+    Optional<Quote> quote = quote();
   }
 }

@@ -72,7 +72,16 @@ final class SchemaParser {
             accept("precision");
             yield Primitive.DOUBLE;
           }
-          case "string", "varchar", "text" -> Primitive.STRING;
+          case "string", "varchar", "text" -> {
+            if (peek().equals("(")) {
+              throw new TarnException(
+                  ErrorCode.INVALID_SCHEMA,
+                  "text has no length in these formats. Write string instead of "
+                      + word
+                      + "(...).");
+            }
+            yield Primitive.STRING;
+          }
           case "binary", "blob" -> Primitive.BINARY;
           case "uuid" -> new DataType.Uuid();
           case "time" -> new DataType.Time();

@@ -90,32 +90,37 @@ final class CsvFile extends TextFile {
   }
 
   private CsvSample sample(Optional<Character> given) throws IOException {
-    String delimiters =
-        given.map(String::valueOf).orElse(file.format() == FileFormat.TSV ? "\t" : ",;\t|");
+    if (given.isPresent() || file.format() != FileFormat.TSV) {
+      return bestSample(given.map(String::valueOf).orElse(",;\t|"));
+    }
+    CsvSample tabs = bestSample("\t");
+    if (reading.options().format().isEmpty()
+        && reading.target().schema().isEmpty()
+        && tabs.lines().stream().allMatch(line -> line.cells().size() == 1)) {
+      // The ending may be wrong, or the one column may really be named "last, first".
+      for (String delimiter : List.of(",", ";", "|")) {
+        List<Line> lines = new ArrayList<>();
+        if (readSample(delimiter.charAt(0), lines).isEmpty()
+            && CsvSample.of(delimiter.charAt(0), lines).isRegular()) {
+          throw file.place()
+              .invalid(
+                  "the file is named .tsv, but has no tab between its values. Give --delimiter '"
+                      + delimiter
+                      + "', or --delimiter tab if it has one column.");
+        }
+      }
+    }
+    return tabs;
+  }
+
+  private CsvSample bestSample(String delimiters) throws IOException {
     List<CsvSample> candidates = new ArrayList<>();
     Map<Character, TarnException> faults = new HashMap<>();
     for (int i = 0; i < delimiters.length(); i++) {
       char delimiter = delimiters.charAt(i);
       List<Line> lines = new ArrayList<>();
-      long[] length = {0};
-      try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
-        records(
-            text,
-            delimiter,
-            line -> {
-              if (line.trimmed().used() > 0) {
-                lines.add(line);
-                length[0] += line.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
-              }
-              return lines.size() < SAMPLE_RECORDS && length[0] < MAX_ROW_LENGTH;
-            });
-      } catch (TarnException e) {
-        if (e.code() == ErrorCode.LIMIT_EXCEEDED && lines.isEmpty()) {
-          throw e;
-        }
-        // Either the delimiter is wrong, or the fault is met again when the rows are read.
-        faults.put(delimiter, e);
-      }
+      // Either the delimiter is wrong, or the fault is met again when the rows are read.
+      readSample(delimiter, lines).ifPresent(fault -> faults.put(delimiter, fault));
       candidates.add(CsvSample.of(delimiter, lines));
     }
     CsvSample best = CsvSample.best(candidates, file.place());
@@ -127,6 +132,29 @@ final class CsvFile extends TextFile {
                   "the input is empty: it has no header line. Check the step that produces it."));
     }
     return best;
+  }
+
+  /** Collects the first records, and gives the fault that ended them early. */
+  private Optional<TarnException> readSample(char delimiter, List<Line> lines) throws IOException {
+    long[] length = {0};
+    try (BufferedReader text = open(reading.options().encoding().newDecoder())) {
+      records(
+          text,
+          delimiter,
+          line -> {
+            if (line.trimmed().used() > 0) {
+              lines.add(line);
+              length[0] += line.cells().stream().mapToInt(cell -> cell.length() + 1).sum();
+            }
+            return lines.size() < SAMPLE_RECORDS && length[0] < MAX_ROW_LENGTH;
+          });
+    } catch (TarnException e) {
+      if (e.code() == ErrorCode.LIMIT_EXCEEDED && lines.isEmpty()) {
+        throw e;
+      }
+      return Optional.of(e);
+    }
+    return Optional.empty();
   }
 
   private void records(BufferedReader text, char delimiter, Predicate<Line> consumer)

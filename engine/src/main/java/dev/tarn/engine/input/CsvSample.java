@@ -67,6 +67,12 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
     return delimiter == '\t' ? "tab" : "'" + delimiter + "'";
   }
 
+  /** Whether the delimiter cuts every line, and all into the same number of values. */
+  boolean isRegular() {
+    int width = commonWidth();
+    return width > 1 && lines.stream().allMatch(line -> line.cells().size() == width);
+  }
+
   private long score() {
     int width = commonWidth();
     List<Line> table = lines.stream().dropWhile(line -> line.cells().size() != width).toList();
@@ -145,7 +151,8 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
                                 && isTyped(line.cells().get(i))));
   }
 
-  private static boolean isTyped(String cell) {
+  /** Whether a value is a number, a date or a time. */
+  static boolean isTyped(String cell) {
     return Numeral.isNumber(cell) || Moment.isMoment(cell);
   }
 

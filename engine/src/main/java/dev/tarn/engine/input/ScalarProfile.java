@@ -32,6 +32,8 @@ final class ScalarProfile {
   /** A value that a message points to. */
   private record Doubt(String text, Place place) {}
 
+  private static final int LOOKAHEAD = 100;
+
   private final Reading reading;
   private final Habits habits;
   private final ColumnPath path;
@@ -44,8 +46,14 @@ final class ScalarProfile {
   private @Nullable Doubt numberDoubt;
   private @Nullable Doubt dateDoubt;
 
-  /** The value that made text of what began as numbers or dates. */
+  /** The value that made text of numbers or dates. */
   private @Nullable Doubt oddOneOut;
+
+  /** Text at the very top, such as a unit or a second header, which numbers may yet follow. */
+  private @Nullable Doubt earlyText;
+
+  private int valuesBelow;
+  private int typedBelow;
 
   private boolean anyValue;
 
@@ -61,7 +69,12 @@ final class ScalarProfile {
   }
 
   void add(Node.Scalar value, Place place) {
-    if (declared == Primitive.STRING || (declared == null && isSurelyText())) {
+    if (declared == Primitive.STRING) {
+      return;
+    } else if (declared == null && isSurelyText()) {
+      if (earlyText != null && valuesBelow < LOOKAHEAD) {
+        lookBelow(value);
+      }
       return;
     }
     String text =
@@ -81,13 +94,25 @@ final class ScalarProfile {
     if ((dayFirst.isOpen() || monthFirst.isOpen()) && (declared == null || declared.isTemporal())) {
       addMoment(text, place);
     }
-    if (declared == null
-        && isSurelyText()
-        && Math.max(
-                Math.max(withPoint.accepted(), withComma.accepted()),
-                Math.max(dayFirst.accepted(), monthFirst.accepted()))
-            > 1) {
-      oddOneOut = new Doubt(text, place);
+    if (declared == null && isSurelyText()) {
+      if (Math.max(
+              Math.max(withPoint.accepted(), withComma.accepted()),
+              Math.max(dayFirst.accepted(), monthFirst.accepted()))
+          > 1) {
+        oddOneOut = new Doubt(text, place);
+      } else if (!CsvSample.isTyped(text)) {
+        earlyText = new Doubt(text, place);
+      }
+    }
+  }
+
+  private void lookBelow(Node.Scalar value) {
+    String text = Spellings.trim(value.text());
+    if (!ScalarEncoder.isMissing(text, value.kind(), reading.options())) {
+      valuesBelow++;
+      if (value.kind() != Node.Kind.STRING && CsvSample.isTyped(text)) {
+        typedBelow++;
+      }
     }
   }
 
@@ -173,10 +198,11 @@ final class ScalarProfile {
 
   /** The type for a new column. */
   DataType type() {
-    if (oddOneOut != null) {
+    Doubt odd = typedBelow > 1 && typedBelow * 4 >= valuesBelow * 3 ? earlyText : oddOneOut;
+    if (odd != null) {
       reading.note(
-          "kept as text what begins with numbers or dates (--null and --types change this)",
-          path + ", for " + Place.show(oddOneOut.text()) + " in " + oddOneOut.place());
+          "kept as text a column with numbers or dates (--null, --types or --skip-lines may change this)",
+          path + ", for " + Place.show(odd.text()) + " in " + odd.place());
       return Primitive.STRING;
     } else if (!anyValue) {
       return markers.isEmpty() ? Types.UNKNOWN : Primitive.STRING;

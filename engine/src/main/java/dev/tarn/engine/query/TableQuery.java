@@ -68,7 +68,9 @@ public final class TableQuery {
         failure
             .reason()
             .replaceFirst("^(Binder|Catalog) Error: ", "")
-            .replace(" in FROM clause!", ".");
+            .replace(" in FROM clause!", ".")
+            // DuckDB offers its own system views in place of any unknown table.
+            .replaceFirst("\nDid you mean \"(\\w+\\.)*(pg|sqlite|duckdb|pragma)_\\w+\"\\?", "");
     if (reason.startsWith("IO Error")
         || reason.contains("Parquet")
         || reason.contains("TProtocolException")) {

@@ -140,4 +140,26 @@ class CsvFileTest extends InputFixture {
     csv(NEW_TABLE, "a,b\n1,2\n,\n,\n3,4\n");
     assertThat(NOTICES).singleElement().asString().contains("without any value: 2 in ");
   }
+
+  @Test
+  void aTsvFileWithAnotherDelimiterIsNotTakenForOneColumn() {
+    assertInvalid(() -> stage(NEW_TABLE, write("a.tsv", "id;city\n1;Oslo\n")), "--delimiter ';'");
+    assertThat(show(stage(NEW_TABLE, write("b.tsv", "name\nSmith, John\n"))))
+        .containsExactly("name string", "Smith, John");
+
+    options = options.withDelimiter('\t');
+    assertThat(show(stage(NEW_TABLE, write("c.tsv", "a,b\nx,y\n"))))
+        .containsExactly("`a,b` string", "x,y");
+  }
+
+  @Test
+  void textAboveNumbersIsPointedOut() {
+    csv(NEW_TABLE, "id,weight,zip,name\n1,kg,007,a\n2,5,100,1\n3,6,200,b\n4,7,300,2\n");
+
+    assertThat(NOTICES)
+        .singleElement()
+        .asString()
+        .contains("weight, for 'kg' in ", "line 2")
+        .doesNotContain("zip", "name, for");
+  }
 }
