@@ -1,5 +1,6 @@
 package dev.tarn.cli;
 
+import dev.tarn.Description;
 import dev.tarn.Table;
 import dev.tarn.server.console.TablePage;
 import java.io.IOException;
@@ -33,13 +34,14 @@ final class DescribeCommand extends TableCommand {
     }
     PageFile file = html == null ? null : new PageFile(html);
     Table found = tarn().table(table);
+    Description description = found.describe();
     if (file != null) {
       file.write(
           compare == null
-              ? TablePage.of(found)
-              : TablePage.comparing(found, found.resolveVersion(compare)));
+              ? TablePage.of(found, description)
+              : TablePage.comparing(found, description, found.resolveVersion(compare)));
     }
-    new DescriptionView(found.describe()).show(this);
+    new DescriptionView(description).show(this);
     ifGiven(html, name -> terminal().notice("Wrote " + name + ". Open it in a browser."));
   }
 }

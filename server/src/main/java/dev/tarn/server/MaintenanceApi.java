@@ -26,6 +26,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Maintains tables in the background, if asked to, and shows the runs that are on record. */
 final class MaintenanceApi implements Api {
@@ -44,11 +45,17 @@ final class MaintenanceApi implements Api {
   private final Counter bytes;
   private volatile boolean running;
 
+  /** Why the last run broke off, in which case it left no record. */
+  private volatile @Nullable String failure;
+
   MaintenanceApi(Tarn tarn, ServerOptions options, PrometheusRegistry registry) {
     this.tarn = tarn;
     this.schedule = options.maintenance;
     this.log = options.log;
     runs = counter(registry, "runs", "Runs by this server that finished or broke off.", "status");
+    // An alert on the rise of a counter misses the step that first makes it.
+    runs.initLabelValues("finished");
+    runs.initLabelValues("broken");
     tables = counter(registry, "tables", "Tables' turns in this server's runs.", "outcome");
     bytes =
         counter(registry, "bytes", "Bytes that this server's runs rewrote or vacuumed.", "action");
@@ -134,12 +141,14 @@ final class MaintenanceApi implements Api {
       bytes.labelValues("rewritten").inc(run.rewrittenBytes());
       bytes.labelValues("vacuumed").inc(run.vacuumedBytes());
       runs.labelValues("finished").inc();
+      failure = null;
       run.tables().stream()
           .filter(table -> table.outcome() == Outcome.FAILED)
           .forEach(table -> log.accept("maintaining " + table.table() + ": " + table.message()));
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       // Anything that got out would end the schedule.
       runs.labelValues("broken").inc();
+      failure = Failure.of(e).message();
       log.accept("maintenance: " + Failure.of(e).forLog());
     } finally {
       running = false;
@@ -171,7 +180,8 @@ final class MaintenanceApi implements Api {
             .objectNode()
             .put("enabled", schedule.isPresent())
             .put("interval_seconds", schedule.map(plan -> plan.pause().toSeconds()).orElse(null))
-            .put("running", running);
+            .put("running", running)
+            .put("failure", failure);
     ArrayNode list = body.putArray("runs");
     tarn.maintenanceRuns(Math.min(MAX_LIMIT, Integer.parseInt(asked)))
         .forEach(run -> list.addRawValue(new RawValue(run.toJson())));

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tarn.Description;
 import dev.tarn.FileListing;
 import dev.tarn.Table;
 import dev.tarn.core.ErrorCode;
@@ -48,9 +49,14 @@ public final class TablePage {
 
   /** With the files before and after the last optimize, if the table still has those versions. */
   public static TablePage of(Table table) {
+    return of(table, table.describe());
+  }
+
+  /** For a caller that has the description already, which takes seconds on a large table. */
+  public static TablePage of(Table table, Description description) {
     List<TimelineEntry> timeline = table.timeline();
     List<FileListing> listings = new ArrayList<>(List.of(table.files()));
-    ObjectNode overview = OverviewJson.of(table, table.describe(), timeline);
+    ObjectNode overview = OverviewJson.of(table, description, timeline);
     Optional<Rewrite> last = Rewrite.last(timeline);
     try {
       if (last.isPresent()) {
@@ -67,11 +73,11 @@ public final class TablePage {
   }
 
   /** With the files of an earlier version beside today's. */
-  public static TablePage comparing(Table table, Version earlier) {
+  public static TablePage comparing(Table table, Description description, Version earlier) {
     FileListing now = table.files();
     List<FileListing> listings = new ArrayList<>(List.of(now));
     include(table, earlier, listings);
-    ObjectNode overview = OverviewJson.of(table, table.describe(), table.timeline());
+    ObjectNode overview = OverviewJson.of(table, description, table.timeline());
     OverviewJson.putComparison(
         overview, new Rewrite(earlier, now.version().orElse(earlier)), false);
     return new TablePage(overview, table.location(), listings);

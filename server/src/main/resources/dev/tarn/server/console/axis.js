@@ -1,9 +1,11 @@
 // Lays a column's values out from 0 to 1, alike for all the versions that are compared.
 
+import {UNKNOWN} from "./listing.js";
 import {compare, floorMod, fromDate, rank, spell, toDate} from "./values.js";
 import {clipped, number} from "./words.js";
 
 const LABEL_LENGTH = 16;
+const SLIVER = 0.03;
 
 /**
  * Gives `span(value)`, its two edges, and `ticks(from, to, count)`. Numbers and times are to scale
@@ -16,6 +18,17 @@ export function axisOf(type, valueLists, evenly) {
   if (!toScale) return inOrder(type, values);
   return type.kind === "real" ? real(finite[0], finite.at(-1)) :
                                 whole(type, values[0], values.at(-1));
+}
+
+/** Whether most files of the last version lie in a sliver at one end of the scale. */
+export function isCrowded({axis, bounds}) {
+  const last = bounds.at(-1);
+  if (!axis.toScale || !last) return false;
+  const median = (indexes, edge) => {
+    const index = d3.median(indexes.filter((each) => each !== UNKNOWN));
+    return index === undefined ? NaN : axis.span(last.values[Math.floor(index)])[edge];
+  };
+  return median(last.max, 1) < SLIVER || median(last.min, 0) > 1 - SLIVER;
 }
 
 function merged(lists) {

@@ -1,7 +1,7 @@
 // The records of `tarn maintain`, newest first.
 
 import {call} from "./client.js";
-import {badge, card, fill, given, h, pagedTable, tableRow} from "./dom.js";
+import {badge, card, fill, given, h, pagedTable, problem, tableRow} from "./dom.js";
 import {count, files, number, sentence, size, time} from "./words.js";
 
 const TONES = {
@@ -13,7 +13,7 @@ const TONES = {
 const HEADINGS = ["Table", "Outcome", "Rewritten", "Vacuumed", "Took", "Why"];
 
 export async function maintenanceView() {
-  const {enabled, interval_seconds: seconds, running, runs} =
+  const {enabled, interval_seconds: seconds, running, failure, runs} =
     await call("/maintenance/runs?limit=100");
   const hint = enabled ?
     `This server maintains its tables, with ${count(seconds, "second")} between runs.` +
@@ -23,6 +23,7 @@ export async function maintenanceView() {
     h("h1", {}, "Maintenance"),
     card(
       "runs", "Runs", hint,
+      failure && problem({message: `This server's last run broke off: ${failure}`}),
       runs.length > 0 ? runs.map((run, i) => runView(run, i === 0)) :
                         h("p.empty", {}, "No runs yet.")),
   ];

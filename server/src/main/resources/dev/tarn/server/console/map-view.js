@@ -1,6 +1,6 @@
 // The map of the files: the choice of columns and versions, the filter, and one panel or two.
 
-import {axisOf} from "./axis.js";
+import {axisOf, isCrowded} from "./axis.js";
 import {Boxes} from "./boxes.js";
 import {button, card, field, fill, h, problem, select} from "./dom.js";
 import {filterBox} from "./filter-box.js";
@@ -23,6 +23,7 @@ export class MapView {
     this.onShown = onShown;
     this.listings = new Map();
     this.panels = [];
+    this.evenly = false;
     this.showing = 0;
     this.lighting = 0;
     this.filter = filterBox(choices.filter ?? "", (text) => this.light(text));
@@ -54,8 +55,9 @@ export class MapView {
     try {
       const listings = await this.load(versions);
       const columns = this.chosenColumns(listings.at(-1));
-      const sides = await Promise.all(columns.map((column) => this.side(column, listings)));
+      const found = await Promise.all(columns.map((column) => this.side(column, listings)));
       if (turn !== this.showing) return;
+      const sides = this.spaced(found);
       this.drawControls(before, after, listings.at(-1));
       this.drawPanels(listings, sides);
       this.onShown(listings);
@@ -98,7 +100,14 @@ export class MapView {
       return own ? listing.bounds(own) : null;
     }));
     const values = bounds.filter(Boolean).map((each) => each.values);
-    return {column, bounds, axis: axisOf(column.type, values, this.choices.evenly)};
+    return {column, bounds, values, axis: axisOf(column.type, values, this.choices.evenly)};
+  }
+
+  /** Until the user chooses, bounds are spaced evenly where the scale would hide most files. */
+  spaced(sides) {
+    this.evenly = this.choices.evenly ?? sides.some(isCrowded);
+    if (!this.evenly || this.choices.evenly) return sides;
+    return sides.map((side) => ({...side, axis: axisOf(side.column.type, side.values, true)}));
   }
 
   drawPanels(listings, sides) {
@@ -135,7 +144,7 @@ export class MapView {
     const evenly = h("input", {
       id: "evenly",
       type: "checkbox",
-      checked: Boolean(choices.evenly),
+      checked: this.evenly,
       onchange: ({target}) => choose("evenly", target.checked),
     });
     fill(

@@ -20,7 +20,7 @@ export function optimizeView(table, ask, onDone) {
   const fileSize = text("file-size", size(table.targetFileSize));
   const where = text("optimize-where", "all files");
   const all = h("input", {id: "rewrite-all", type: "checkbox"});
-  const status = h("div", {id: "optimize-status", role: "status"});
+  const status = h("div", {id: "optimize-status", role: "status", tabindex: -1});
   const start =
     button("Start", () => attempt(begin), {id: "start", class: "primary", disabled: true});
   const options = () => ({
@@ -69,6 +69,8 @@ export function optimizeView(table, ask, onDone) {
   }
 
   async function begin() {
+    // A button that is disabled would drop the focus.
+    status.focus();
     start.disabled = true;
     await watch(await ask("optimize", options()), true);
   }

@@ -11,6 +11,7 @@ import dev.tarn.schema.Names;
 import dev.tarn.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
@@ -46,6 +47,7 @@ class ConsoleTest {
       preview(browser);
       browser.find("#start").click();
       browser.awaitText("#optimize-status", "This token only reads");
+      assertThat(browser.run("return document.activeElement.id")).isEqualTo("optimize-status");
       assertThat(table.explain(filter)).isEqualTo(before);
 
       browser.find("header > button:not(.skip)").click();
@@ -101,6 +103,22 @@ class ConsoleTest {
       browser.find("a[href='#/maintenance']").click();
       browser.awaitText("#runs td", "sales.<i>orders\noptimized\n4 files");
       assertThat(browser.errors()).isEmpty();
+    }
+  }
+
+  @Test
+  void aRunThatBreaksOffIsShown() throws IOException {
+    Browser browser = Browser.get();
+    MaintainOptions missing = new MaintainOptions().folder(folder + "/missing");
+    try (TestServer server =
+        new TestServer(folder, options -> options.maintain(missing, Duration.ofHours(1)))) {
+      browser.await(() -> !server.log().isEmpty(), () -> "the first run");
+
+      browser.open(server.uri().resolve("/#/maintenance"));
+
+      browser.awaitText("#runs .problem", "there is no folder");
+      assertThat(server.get("/metrics").text())
+          .contains("runs_total{status=\"broken\"} 1.0", "runs_total{status=\"finished\"} 0.0");
     }
   }
 

@@ -194,6 +194,20 @@ class TablePageTest {
   }
 
   @Test
+  void anOutlierDoesNotPressTheOtherFilesAgainstTheEdge() throws IOException {
+    List<DataFile> cells = IntStream.of(0, 1, 2, 3, 399).mapToObj(TablePageTest::cell).toList();
+    try (MadeUpFiles files = new MadeUpFiles(tarn, Schema.parse("x bigint, y bigint"), cells)) {
+      open(Pages.of(tarn, folder, files));
+    }
+    browser.type("#filter", "x < 100");
+    browser.awaitText(".verdict", "Opens 4 of 5 files");
+    assertThat(lit()).isGreaterThan(0.7);
+
+    browser.find("#evenly").click();
+    browser.await(() -> lit() < 0.05, () -> "the map to scale");
+  }
+
+  @Test
   void aTableWithoutFilesSaysSo() throws IOException {
     open(TablePage.of(tarn.create(folder + "/t", Schema.parse("a int"), new TableOptions())));
 
