@@ -31,6 +31,8 @@ final class FilterReader {
           "random", "uuid", "uuidv4", "uuidv7", "gen_random_uuid", "nextval", "currval", "error");
   private static final Set<String> NEVER_CONSTANT =
       Set.of("SUBQUERY", "COLLATE", "STAR", "PARAMETER", "POSITIONAL_REFERENCE", "WINDOW");
+  private static final Set<DataType> TIMES =
+      Set.of(DataType.Primitive.DATE, DataType.Primitive.TIMESTAMP, DataType.Primitive.TIMESTAMPTZ);
   private static final Map<String, Comparison> COMPARISONS =
       Map.of(
           "COMPARE_EQUAL", Comparison.EQUAL,
@@ -177,14 +179,27 @@ final class FilterReader {
 
   private Supplier<Filter> compare(
       JsonNode left, Comparison comparison, JsonNode right, boolean negated) {
-    Optional<ColumnPath> column = column(left);
-    if (column.isEmpty() && column(right).isPresent()) {
+    Optional<ColumnPath> column = compared(left);
+    if (column.isEmpty() && compared(right).isPresent()) {
       return compare(right, comparison.mirrored(), left, negated);
+    } else if (column.isEmpty() || !isConstant(right)) {
+      return () -> ANY;
     }
-    return column.isPresent() && isConstant(right)
-        ? constants.compare(
-            column.get(), typeOf(column.get()), negated ? comparison.negated() : comparison, right)
-        : () -> ANY;
+    DataType stored = typeOf(column.get());
+    DataType type = DayOf.operand(left).isPresent() ? DataType.Primitive.DATE : stored;
+    Supplier<Filter> test =
+        constants.compare(column.get(), type, negated ? comparison.negated() : comparison, right);
+    return type.equals(stored) ? test : () -> DayOf.onTimestamps(test.get());
+  }
+
+  /** The column that one side of a comparison is, or is the date of. */
+  private Optional<ColumnPath> compared(JsonNode side) {
+    return column(side)
+        .or(
+            () ->
+                DayOf.operand(side)
+                    .flatMap(this::column)
+                    .filter(column -> TIMES.contains(typeOf(column))));
   }
 
   /** LIKE and starts_with, as the range of texts that have their fixed start. */

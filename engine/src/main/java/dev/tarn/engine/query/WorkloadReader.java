@@ -60,6 +60,9 @@ public final class WorkloadReader {
       """
       CREATE OR REPLACE MACRO to_date(x) AS CAST(x AS DATE);
       CREATE OR REPLACE MACRO getdate() AS now();
+      CREATE OR REPLACE MACRO "current_timestamp"() AS now();
+      CREATE OR REPLACE MACRO to_timestamp(x VARCHAR) AS CAST(x AS TIMESTAMP), (x) AS system.main.to_timestamp(x);
+      CREATE OR REPLACE MACRO date_add(x VARCHAR, n) AS CAST(x AS DATE) + n, (x, n) AS x + n, (part, n, x) AS x + CAST(n || ' ' || part AS INTERVAL);
       CREATE OR REPLACE MACRO add_months(x, n) AS CAST(CAST(x AS DATE) + to_months(n) AS DATE);
       CREATE OR REPLACE MACRO date_sub(x, n) AS CAST(x AS DATE) - n, (part, a, b) AS system.main.date_sub(part, a, b)
       """;

@@ -95,6 +95,11 @@ class WorkloadReaderTest {
           d < date '1970-01-31' - interval '20' day (3) => d<10
           d >= date_sub('1970-01-09', 7) and d < add_months(to_date('1970-01-01'), 1) => d>=1 & d<31
           d > '1970-01-03' and a < 2.5 => d>2 & a<3
+          d >= date_add('day', -7, date '1970-01-09') and d < date_add('1970-01-01', 3) => d>=1 & d<3
+          d < date_add(date '1970-01-01', interval 2 day) => d<2
+          d >= to_timestamp('1970-01-02 00:00:00') and d < to_timestamp(172800) => d>=1 & d<2
+          d > current_timestamp() - (current_timestamp - timestamptz '1970-01-02') => d>1
+          to_date(d) = '1970-01-02' and cast(s as date) = '1970-01-02' => d=1
           d > 'never' and a = 1 => a=1
           select * from db.sales x join u on x.b = u.b and x.a = 1 where u.a = 2 and x.s = 'k' => s=k & a=1
           select * from t left join u on t.a = 1 where t.b = 2 => b=2
