@@ -35,6 +35,6 @@ CREATE TABLE `orders` (
 INSERT INTO `orders` (`order_id`, `region`, `amount`, `ordered_at`)
 SELECT `order_id`, `region`, `amount`, `ordered_at`
 FROM (
-  SELECT *, ROW_NUMBER() OVER (PARTITION BY `order_id`, `region` ORDER BY `ordered_at` DESC NULLS LAST) AS `__tarn_rank`
+  SELECT *, MAX(`ordered_at`) OVER (PARTITION BY `order_id`, `region` ORDER BY PROCTIME() ROWS UNBOUNDED PRECEDING) AS `__tarn_newest`
   FROM `orders_raw`
-) WHERE `__tarn_rank` = 1;
+) WHERE `ordered_at` = `__tarn_newest` OR `__tarn_newest` IS NULL;

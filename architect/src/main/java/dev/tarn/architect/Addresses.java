@@ -11,18 +11,21 @@ import java.util.regex.Pattern;
 final class Addresses {
   private static final Pattern SCHEME = Pattern.compile("(?s)([a-zA-Z][a-zA-Z0-9+.-]*):/.*");
   private static final Pattern USER_INFO =
-      Pattern.compile("://[^/]*@|://[^/:]*+:(?!\\d*+(?:/|$))[^@]*+@|^[^/:@]++:[^/@]++@");
+      Pattern.compile(
+          "(?:^|:)//[^/]*@|://[^/:]*+:(?!\\d*+(?:/|$))[^@]*+@|(?i:^s3[an]?)://[^/:]*+:[^@]*+@|^[^/:@]++:[^/@]++@");
   private static final Pattern AZURE =
       Pattern.compile(
           "(?i)^(abfss?|wasbs?)://[a-z0-9-]+@(?=[a-z0-9]+\\.(dfs|blob)\\.core\\.windows\\.net(/|$))");
   private static final Pattern SECRET_PARAMETER =
       Pattern.compile(
-          "(?i)[?#&;](sig|[^=?#&;/]{0,80}(key|credential|passw|pwd|secret|signature|token)[^=?#&;/]{0,80})=");
+          "(?i)[?#&;](sig|[^=?#&;/]{0,80}(key|auth|credential|passw|pwd|secret|signature|token)[^=?#&;/]{0,80})=");
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
-          "<[^<>]*+>|\\$[{(]|\\{\\{|(^|/)\\$[A-Za-z_]|^~|(?i:(^|/)(tbd|todo)(/|$))|(?<![A-Za-z])(TBD|TODO)(?![A-Za-z])");
+          "<[^<>]*+>|\\$[{(]|\\{\\{|\\{\\w++}|%[A-Z_]{3,}+%|(^|/)\\$[A-Za-z_]|\\$[A-Z_]{2}|^~|(?i:(^|/)(tbd|todo|change_?me)(/|$))|(?<![A-Za-z])(TBD|TODO)(?![A-Za-z])");
   private static final Pattern OTHER_STORE =
       Pattern.compile("(?i)(hdfs|gs|abfss?|wasbs?|oss)://[\\w.:@-]+(/.*)?");
+  private static final Pattern MISTYPED =
+      Pattern.compile("(?is)(s3[an]?|gs|abfss?|wasbs?|oss|(web)?hdfs|file|jdbc)(//|:[^/]).*");
   private static final Pattern OBJECT_STORE =
       Pattern.compile("(?is)(s3[an]?|gs|abfss?|wasbs?|oss)://.*");
 
@@ -83,6 +86,13 @@ final class Addresses {
           name
               + " has a query, fragment, wildcard, tab or backslash, which Flink would not read as meant.",
           "Name one folder or file, with / between the parts.");
+      return Optional.empty();
+    } else if (MISTYPED.matcher(text).matches()) {
+      at.report(
+          Code.LOCATION_UNSUPPORTED,
+          name,
+          name + " starts like the address of a store, but would be a local folder.",
+          "Write the scheme with ://, or start a local path with ./.");
       return Optional.empty();
     } else if (OTHER_STORE.matcher(text).matches() && !text.matches(".*/\\.\\.?(/.*)?")) {
       int end = text.indexOf("://") + 3;

@@ -142,6 +142,24 @@ public final class Architect {
       TargetRules.check(source, targets.get(i), inspection.tarn().storage());
       checkApart(targets.get(i), targets.subList(0, i), source, job);
     }
+    // SQL for stock connectors alone must run where Tarn's jar is not.
+    Source printed =
+        targets.stream().anyMatch(target -> target.is(Target.Connector.TARN))
+            ? source.checked()
+            : source;
+    printed.checkReader();
+    if (source
+        .path()
+        .flatMap(path -> job.checkpointLocation().filter(other -> Addresses.overlap(path, other)))
+        .isPresent()) {
+      source
+          .at()
+          .report(
+              Code.LOCATION_CONFLICT,
+              "from",
+              "The source's files and the checkpoints share a folder, so checkpoints could be read as rows.",
+              "Give each a place of its own.");
+    }
     if (catalog.filter(Addresses::holdsSecret).isPresent()) {
       targets.stream()
           .filter(target -> target.table.isPresent())
@@ -162,7 +180,11 @@ public final class Architect {
         findings.isEmpty()
             ? Optional.of(
                 new Pipeline(
-                    inspection.tarn(), Script.of(job, source, tables, catalog), source, targets))
+                    inspection.tarn(),
+                    Script.of(job, source.checked(), tables, catalog),
+                    Script.of(job, printed, tables, catalog),
+                    source,
+                    targets))
             : Optional.empty());
   }
 

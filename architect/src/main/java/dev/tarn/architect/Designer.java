@@ -7,6 +7,7 @@ import dev.tarn.architect.Target.Connector;
 import dev.tarn.architect.Target.Writes;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
+import dev.tarn.core.ReadOptions;
 import dev.tarn.core.TarnException;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.TableDefinition;
@@ -32,6 +33,7 @@ public final class Designer {
   private Connector connector = Connector.TARN;
   private Optional<String> location = Optional.empty();
   private Answers answers = Answers.NONE;
+  private ReadOptions reading = ReadOptions.DEFAULTS;
 
   /** What is said of the source and of the job, whatever the target. */
   private record Facts(
@@ -81,6 +83,12 @@ public final class Designer {
     return this;
   }
 
+  /** Settles what a sample leaves open, for the draft and for its job. */
+  public Designer reading(ReadOptions value) {
+    reading = value;
+    return this;
+  }
+
   public Designer answers(Answers value) {
     answers = value;
     return this;
@@ -90,7 +98,7 @@ public final class Designer {
   public Draft fromSample(Path file) {
     Sample sample;
     try {
-      sample = Sample.read(tarn, file);
+      sample = Sample.read(tarn, file, reading);
     } catch (IOException e) {
       throw TarnException.wrap(ErrorCode.INVALID_INPUT, "reading " + file, e);
     }

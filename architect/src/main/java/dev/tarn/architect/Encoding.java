@@ -5,9 +5,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** How the rows of files or messages are written. */
+/**
+ * How the rows of files or messages are written.
+ *
+ * @param hints options that only Tarn's reader has
+ */
 record Encoding(
-    Optional<Kind> kind, Timestamps timestamps, Optional<String> delimiter, boolean header) {
+    Optional<Kind> kind,
+    Timestamps timestamps,
+    Optional<String> delimiter,
+    boolean header,
+    Map<String, String> hints) {
   enum Kind {
     JSON,
     CSV,
@@ -43,7 +51,12 @@ record Encoding(
                     .forEach(field -> at.ignored(field, "only CSV has that choice")));
     kind.filter(known -> known == Kind.CSV || known == Kind.PARQUET)
         .ifPresent(known -> at.ignored("timestamps", "only JSON has that choice"));
-    if (files && kind.equals(Optional.of(Kind.CSV))) {
+    if (files && kind.filter(known -> known != Kind.CSV).isPresent()) {
+      Hints.OF_CSV.forEach(field -> at.ignored(field, "only CSV has that choice"));
+      if (kind.get() != Kind.JSON) {
+        Hints.OF_TEXT.forEach(field -> at.ignored(field, "only CSV and JSON have that choice"));
+      }
+    } else if (files && kind.isPresent()) {
       at.require(
           "header",
           Code.SOURCE_CONTRACT_REQUIRED,
@@ -65,7 +78,8 @@ record Encoding(
                 text.matches("(?i)tab|\\t|\\\\t")
                     ? Optional.of("\\t")
                     : Optional.of(text).filter(sign -> sign.matches("[,;|]"))),
-        at.flag("header").orElse(false));
+        at.flag("header").orElse(false),
+        files ? Hints.read(at) : Map.of());
   }
 
   /**
@@ -82,8 +96,24 @@ record Encoding(
     return options;
   }
 
+  /** The same for Tarn's reader, which finds the delimiter in a header by itself. */
+  Map<String, String> tarnOptions() {
+    Map<String, String> options = new LinkedHashMap<>();
+    options.put("input.format", Section.word(kind.orElseThrow()).replace("json", "jsonl"));
+    if (kind.get() == Kind.CSV && !header) {
+      options.put("input.header", "false");
+      options.put("input.delimiter", ",");
+    }
+    delimiter.ifPresent(sign -> options.put("input.delimiter", sign));
+    options.putAll(hints);
+    return options;
+  }
+
   /** Flink's formats would take a header for a row, and Parquet's times for local ones. */
   boolean needsTarnsReader() {
-    return header || timestamps == Timestamps.ANY || kind.equals(Optional.of(Kind.PARQUET));
+    return header
+        || !hints.isEmpty()
+        || timestamps == Timestamps.ANY
+        || kind.equals(Optional.of(Kind.PARQUET));
   }
 }

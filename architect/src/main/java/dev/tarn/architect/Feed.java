@@ -12,7 +12,15 @@ import java.util.stream.Stream;
 /** Where a source's rows come from: its {@code from}. */
 sealed interface Feed {
   enum Type {
-    FILES("path", "format", "timestamps", "header", "delimiter", "watch"),
+    FILES(
+        "path",
+        "format",
+        "timestamps",
+        "header",
+        "delimiter",
+        "watch",
+        String.join(",", Hints.OF_TEXT),
+        String.join(",", Hints.OF_CSV)),
     KAFKA(
         "topic",
         "bootstrap_servers",
@@ -69,8 +77,12 @@ sealed interface Feed {
             });
   }
 
-  /** A file or a folder, read once or watched for new files. */
-  record Folder(Optional<String> path, Encoding encoding, Optional<Duration> watch)
+  /**
+   * A file or a folder, read once or watched for new files.
+   *
+   * @param byTarn whether Tarn's reader reads it, and not one of Flink's formats
+   */
+  record Folder(Optional<String> path, Encoding encoding, Optional<Duration> watch, boolean byTarn)
       implements Feed {
     static Folder read(Section at, Addresses addresses) {
       Encoding encoding = Encoding.read(at, Type.FILES);
@@ -79,12 +91,10 @@ sealed interface Feed {
         at.report(
             Code.SOURCE_FORMAT_UNSUPPORTED,
             "watch",
-            "Parquet, CSV with a header and JSON with any timestamps go through Tarn's reader, which reads a folder once.",
+            "Parquet, CSV with a header, any timestamps and fields such as encoding need Tarn's reader, which reads a folder once.",
             "Remove watch, or deliver JSON Lines or CSV without a header.");
       }
-      if (encoding.needsTarnsReader()
-          && path.filter(text -> Addresses.inTarn(text).isEmpty() || text.matches(".*[\\[{].*"))
-              .isPresent()) {
+      if (encoding.needsTarnsReader() && !inTarnsReach(path)) {
         at.report(
             Code.LOCATION_UNSUPPORTED,
             "path",
@@ -97,18 +107,31 @@ sealed interface Feed {
           at.parsed(
               "watch",
               Job.DURATION_EXAMPLES,
-              text -> Job.duration(text).filter(time -> time.toMillis() > 0)));
+              text -> Job.duration(text).filter(time -> time.toMillis() > 0)),
+          encoding.needsTarnsReader());
+    }
+
+    private static boolean inTarnsReach(Optional<String> path) {
+      return path.filter(text -> Addresses.inTarn(text).isEmpty() || text.matches(".*[\\[{].*"))
+          .isEmpty();
+    }
+
+    /** The same files through Tarn's reader, if it can read them. */
+    Folder checked() {
+      boolean can =
+          watch.isEmpty()
+              && inTarnsReach(path)
+              && !format().equals(Optional.of(Encoding.Kind.DEBEZIUM_JSON));
+      return new Folder(path, encoding, watch, byTarn || can);
     }
 
     @Override
     public Map<String, String> options(Source source, List<Target> targets) {
       Map<String, String> options = new LinkedHashMap<>();
-      if (encoding.needsTarnsReader()) {
+      if (byTarn) {
         options.put("connector", "tarn");
         options.put("input", path.orElseThrow());
-        options.put(
-            "input.format", Section.word(encoding.kind().orElseThrow()).replace("json", "jsonl"));
-        encoding.delimiter().ifPresent(sign -> options.put("input.delimiter", sign));
+        options.putAll(encoding.tarnOptions());
         return options;
       }
       options.put("connector", "filesystem");
@@ -147,7 +170,7 @@ sealed interface Feed {
 
     static Kafka read(Section at) {
       Optional<String> topic = Addresses.value(at, "topic", "the topic");
-      if (topic.filter(text -> !text.matches("[\\w.-]{1,249}")).isPresent()) {
+      if (topic.filter(text -> !text.matches("(?!\\.\\.?$)[\\w.-]{1,249}")).isPresent()) {
         at.invalid(
             "topic",
             "topic is not the name of a Kafka topic.",
@@ -155,14 +178,20 @@ sealed interface Feed {
       }
       Optional<String> servers = Addresses.value(at, "bootstrap_servers", "the brokers");
       List<String> brokers = servers.map(Names::split).orElse(List.of());
-      if (!brokers.stream()
-          .allMatch(text -> text.matches("([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}"))) {
+      if (!brokers.stream().allMatch(Kafka::isBroker)) {
         at.invalid(
             "bootstrap_servers",
             "bootstrap_servers is not a list of brokers.",
             "Write host:port, with commas between several.");
       }
       Start start = at.choice("start", Start.class).orElse(Start.EARLIEST);
+      boolean bounded = at.flag("bounded").orElse(false);
+      if (bounded && start == Start.LATEST) {
+        at.invalid(
+            "bounded",
+            "A job that starts at the latest offsets and stops there reads nothing.",
+            "Remove bounded, or start earlier.");
+      }
       return new Kafka(
           topic.orElse(""),
           String.join(",", brokers),
@@ -171,7 +200,12 @@ sealed interface Feed {
               ? Addresses.value(at, "group_id", "the consumer group")
               : Optional.empty(),
           start,
-          at.flag("bounded").orElse(false));
+          bounded);
+    }
+
+    private static boolean isBroker(String text) {
+      return text.matches("([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}")
+          && Integer.parseInt(text.substring(text.lastIndexOf(':') + 1)) <= 65_535;
     }
 
     @Override
@@ -216,6 +250,25 @@ sealed interface Feed {
     /** Flink keeps a whole sequence in memory. */
     private static final long MAX_SEQUENCE = 1_000_000;
 
+    private static final int USUAL_LENGTH = 100;
+
+    private boolean canCount(Column column) {
+      long most =
+          column.is(Kind.TINYINT)
+              ? Byte.MAX_VALUE
+              : column.is(Kind.SMALLINT) ? Short.MAX_VALUE : MAX_SEQUENCE;
+      return column.is(type -> type.inTarn().isInteger())
+          && rows.filter(count -> count <= most).isPresent();
+    }
+
+    /** Whether a key column is counted up, or drawn from so many values that none comes twice. */
+    boolean keepsApart(Column column) {
+      return canCount(column)
+          || column.is(Kind.BIGINT, Kind.STRING, Kind.BYTES)
+          || (column.is(Kind.CHAR, Kind.VARCHAR, Kind.BINARY, Kind.VARBINARY)
+              && column.is(type -> type.size() >= 16));
+    }
+
     @Override
     public Map<String, String> options(Source source, List<Target> targets) {
       Map<String, String> options = new LinkedHashMap<>();
@@ -224,17 +277,19 @@ sealed interface Feed {
       rate.ifPresent(count -> options.put("rows-per-second", count.toString()));
       for (Column column : source.columns()) {
         String field = "fields." + column.name() + ".";
-        boolean whole = column.is(Kind.INT, Kind.BIGINT);
         if (targets.stream().anyMatch(target -> target.partitionsBy(column.name()))) {
           // Otherwise each row would have a partition of its own.
-          if (column.is(Kind.STRING)) {
+          if (column.is(Kind.STRING, Kind.VARCHAR)) {
             options.put(field + "length", "1");
           } else if (column.is(type -> type.inTarn().isInteger())) {
             options.put(field + "min", "1");
             options.put(field + "max", "16");
           }
-        } else if (whole
-            && rows.filter(count -> count <= MAX_SEQUENCE).isPresent()
+        } else if (column.is(type -> type.kind() == Kind.VARCHAR || type.kind() == Kind.VARBINARY)
+            && column.is(type -> type.size() > USUAL_LENGTH)) {
+          // Otherwise each value would have the greatest length.
+          options.put(field + "length", Integer.toString(USUAL_LENGTH));
+        } else if (canCount(column)
             && targets.stream()
                 .anyMatch(target -> Column.find(target.key, column.name()).isPresent())) {
           options.put(field + "kind", "sequence");

@@ -86,6 +86,10 @@ final class Locks {
       Addresses.value(at, setting, "the lock's " + setting)
           .ifPresent(value -> options.put(provider.option(setting), value));
     }
+    if (provider == Provider.ZOOKEEPER) {
+      at.count("port", 65_535)
+          .ifPresent(port -> options.put(provider.option("port"), port.toString()));
+    }
     return options;
   }
 }

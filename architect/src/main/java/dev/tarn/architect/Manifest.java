@@ -61,7 +61,7 @@ public record Manifest(
         of(
             "source: files",
             "",
-            "connector path source.monitor-interval format json.timestamp-format.standard debezium-json.timestamp-format.standard csv.field-delimiter input input.format input.delimiter",
+            "connector path source.monitor-interval format json.timestamp-format.standard debezium-json.timestamp-format.standard csv.field-delimiter input input.*",
             "Run on local files of each format."),
         of(
             "source: Kafka",

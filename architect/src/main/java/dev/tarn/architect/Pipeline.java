@@ -23,19 +23,28 @@ import java.util.zip.ZipFile;
 public final class Pipeline {
   private final Tarn tarn;
   private final String sql;
+  private final String portableSql;
   private final Source source;
   private final List<Target> targets;
 
-  Pipeline(Tarn tarn, String sql, Source source, List<Target> targets) {
+  Pipeline(Tarn tarn, String sql, String portableSql, Source source, List<Target> targets) {
     this.tarn = tarn;
     this.sql = sql;
+    this.portableSql = portableSql;
     this.source = source;
     this.targets = targets;
   }
 
-  /** The same text for the same design, places and tables. */
+  /**
+   * What Tarn runs: the same text for the same design, places and tables. Unlike {@link
+   * Verdict#sql}, it reads files with Tarn's reader even if every target has a stock connector.
+   */
   public String sql() {
     return sql;
+  }
+
+  String portableSql() {
+    return portableSql;
   }
 
   /** Whether the job needs Flink's Kafka connector, which a cluster does not come with. */
@@ -69,7 +78,22 @@ public final class Pipeline {
                     "there is nothing to read at "
                         + path
                         + ". Correct the source's path, or make the folder."));
+    source
+        .path()
+        .filter(path -> reliesOnOrder() && Files.isDirectory(Path.of(path)))
+        .ifPresent(
+            path ->
+                faults.add(
+                    path
+                        + " is a folder, whose files are read in any order, and this design needs that of one file. Name one, or give ordering to each target of a source without deletes."));
     faults.throwIfAny(ErrorCode.INVALID_USAGE);
+  }
+
+  /** The check does not open the source, and knows one file from a folder only by its ending. */
+  private boolean reliesOnOrder() {
+    return source.deletes() != Source.Deletes.NONE
+        || targets.stream()
+            .anyMatch(target -> target.is(Target.Writes.UPSERT) && target.eventTime.isEmpty());
   }
 
   private static void requireJar(List<Path> jars, String factory, String artifact, Faults faults) {

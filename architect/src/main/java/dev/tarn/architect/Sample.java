@@ -1,6 +1,5 @@
 package dev.tarn.architect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +9,7 @@ import dev.tarn.Table;
 import dev.tarn.Tarn;
 import dev.tarn.core.Input;
 import dev.tarn.core.Location;
+import dev.tarn.core.ReadOptions;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
 import java.io.IOException;
@@ -17,13 +17,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -39,10 +38,10 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
   private static final Pattern OFFSET =
       Pattern.compile("\\d\\d:\\d\\d(\\.\\d+)? ?([+-]\\d\\d|UTC)");
 
-  static Sample read(Tarn tarn, Path file) throws IOException {
+  static Sample read(Tarn tarn, Path file, ReadOptions reading) throws IOException {
     Path scratch = Files.createTempDirectory("tarn-sample");
     try {
-      tarn.load(scratch.toString(), List.of(Input.path(file)), new LoadOptions());
+      tarn.load(scratch.toString(), List.of(Input.path(file)), new LoadOptions().reading(reading));
       Table table = tarn.table(scratch.toString());
       Schema schema = table.definition().schema();
       List<String> simple =
@@ -62,18 +61,21 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
         Map<String, Long> distinct = new HashMap<>();
         IntStream.range(0, simple.size())
             .forEach(i -> distinct.put(simple.get(i), numbers.get(i + 1)));
-        return new Sample(schema, numbers.get(0), distinct, from(file));
+        return new Sample(schema, numbers.get(0), distinct, from(file, reading));
       }
     } finally {
       tarn.storage().deleteTree(Location.of(scratch));
     }
   }
 
-  private static List<String> from(Path file) throws IOException {
+  private static List<String> from(Path file, ReadOptions reading) throws IOException {
     String head;
     try (InputStream raw = Files.newInputStream(file);
         InputStream in = file.toString().endsWith(".gz") ? new GZIPInputStream(raw) : raw) {
-      head = new String(in.readNBytes(HEAD_BYTES), UTF_8).replace("\uFEFF", "").stripLeading();
+      head =
+          new String(in.readNBytes(HEAD_BYTES), reading.encoding())
+              .replace("\uFEFF", "")
+              .stripLeading();
     }
     List<String> fields =
         new ArrayList<>(
@@ -90,14 +92,13 @@ record Sample(Schema schema, long rows, Map<String, Long> distinct, List<String>
         fields.add("timestamps: iso_8601");
       }
     } else {
-      fields.addAll(List.of("format: csv", "header: true"));
-      String header = head.lines().findFirst().orElse("");
-      Stream.of(",", "\t", ";", "|")
-          .max(Comparator.comparingInt(sign -> header.length() - header.replace(sign, "").length()))
-          .filter(sign -> !sign.equals(","))
-          .ifPresent(
-              sign -> fields.add("delimiter: " + (sign.equals("\t") ? "tab" : Yaml.text(sign))));
+      fields.addAll(List.of("format: csv", "header: " + reading.hasHeader()));
+      if (reading.delimiter().isEmpty()
+          && reading.format().equals(Optional.of(ReadOptions.FileFormat.TSV))) {
+        fields.add("delimiter: tab");
+      }
     }
+    fields.addAll(Hints.lines(reading));
     return fields;
   }
 }

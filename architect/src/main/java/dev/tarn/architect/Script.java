@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Writes the SQL of a design that has no findings. Every name and value in it is quoted. */
 final class Script {
-  private static final String RANK = SchemaRules.RESERVED_PREFIX + "rank";
+  private static final String NEWEST = SchemaRules.RESERVED_PREFIX + "newest";
 
   private Script() {}
 
@@ -87,14 +87,14 @@ final class Script {
         && target.is(Target.Writes.UPSERT)
         && target.eventTime.isPresent()) {
       // Iceberg's sink has no ordering, so only a row that is its key's newest may reach it.
+      // Ranking the rows instead would keep the first of a tie, and lose the later change.
       from =
-          "(\n  SELECT *, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s DESC NULLS LAST) AS %s\n  FROM %s\n) WHERE %s = 1"
+          "(\n  SELECT *, MAX(%2$s) OVER (PARTITION BY %1$s ORDER BY PROCTIME() ROWS UNBOUNDED PRECEDING) AS %3$s\n  FROM %4$s\n) WHERE %2$s = %3$s OR %3$s IS NULL"
               .formatted(
                   names(Keys.names(target.key).stream().map(inSource).toList()),
                   name(inSource.apply(target.eventTime.get().name())),
-                  name(RANK),
-                  from,
-                  name(RANK));
+                  name(NEWEST),
+                  from);
     }
     return "INSERT INTO %s (%s)\nSELECT %s\nFROM %s;"
         .formatted(name(target.name), names(Keys.names(table.columns())), selected, from);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,7 +18,8 @@ import java.util.stream.Stream;
 /** One mapping of a design: it gives its fields as typed values, and takes findings about them. */
 final class Section {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cs}&&[^\\t]]");
-  private static final Pattern PLAIN_NAME = Pattern.compile("[\\w$.< -]{1,80}");
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}\\w$.< -]{1,80}");
+  private static final Pattern WORD = Pattern.compile("(?<![^\\s`])[^\\s`@=]*+[@=][^\\s`]*+");
 
   private final Collection<Finding> findings;
   private final String path;
@@ -123,7 +125,17 @@ final class Section {
   }
 
   void report(Code code, String name, int at, String reason, String fix) {
-    findings.add(new Finding(code, at, path(name), reason, fix));
+    findings.add(new Finding(code, at, path(name), redacted(reason), redacted(fix)));
+  }
+
+  /** An address with credentials may have strayed to where a column's name belongs. */
+  private static String redacted(String text) {
+    return WORD.matcher(text)
+        .replaceAll(
+            word ->
+                Addresses.holdsSecret(word.group())
+                    ? "(left out)"
+                    : Matcher.quoteReplacement(word.group()));
   }
 
   void invalid(String name, String reason, String fix) {
@@ -179,7 +191,9 @@ final class Section {
               + " has "
               + (node instanceof Node.Blank ? "a null or nothing" : "a list or fields")
               + " where a text belongs.",
-          "Write the text between quotes, a column as \"id BIGINT NOT NULL\".");
+          name.equals("columns")
+              ? "Write each column between quotes, as \"id BIGINT NOT NULL\"."
+              : "Write one text, between quotes.");
       return Optional.empty();
     } else if (name.equals("delimiter")) {
       return Optional.of(text);

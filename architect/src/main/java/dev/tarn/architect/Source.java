@@ -118,6 +118,44 @@ record Source(
     return !key.isEmpty() && feed.filter(from -> !from.keepsOrder()).isEmpty();
   }
 
+  /**
+   * The same through Tarn's reader where that can be, as Flink's formats change a value that does
+   * not fit. Bytes stay with those, which alone read them as Base64.
+   */
+  Source checked() {
+    return feed.orElse(null) instanceof Feed.Folder folder
+            && columns.stream().noneMatch(column -> column.field().type().isBytes())
+        ? new Source(
+            at, name, columns, key, changelog, deletes, replays, Optional.of(folder.checked()))
+        : this;
+  }
+
+  private boolean usesFlinksFormat() {
+    return feed.flatMap(Feed::format).isPresent()
+        && !(feed.get() instanceof Feed.Folder folder && folder.byTarn());
+  }
+
+  /** Reports the traps of Flink's own formats, if one of them reads the rows. */
+  void checkReader() {
+    if (!usesFlinksFormat()) {
+      return;
+    }
+    at.report(
+        Code.SOURCE_VALUES_UNCHECKED,
+        "from",
+        "In this SQL Flink's own format reads the rows. It rounds or nulls a value that does not fit its column, and matches JSON's names with their letter case.",
+        checked().usesFlinksFormat()
+            ? "Declare types that hold every value, and spell the columns as the data does."
+            : "Use 'tarn run', which reads these files as a load does and refuses such values.");
+    if (path().filter(text -> text.matches(".*/[._][^/]*")).isPresent()) {
+      at.report(
+          Code.LOCATION_UNSUPPORTED,
+          "from",
+          "Flink skips a file or folder whose name starts with '.' or '_', so it would read no rows.",
+          "Rename it.");
+    }
+  }
+
   Optional<String> path() {
     return feed.flatMap(
         from -> from instanceof Feed.Folder folder ? folder.path() : Optional.empty());

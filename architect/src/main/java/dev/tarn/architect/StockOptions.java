@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** The options of the formats' own sinks. */
 final class StockOptions {
   private static final Pattern HADOOP_TABLE =
-      Pattern.compile("(\\w+://[^/]*+(?:/.*)?)/([^/:$#]+)/([^/:$#]+)");
+      Pattern.compile("(\\w+://[^/]*+(?:/.*)?)/([^/:$#.]+)/([^/:$#.]+)");
 
   /** The sink does not read all of these back from the table. */
   private static final List<String> HUDI_FOLDER_STYLE =
@@ -83,7 +83,10 @@ final class StockOptions {
     return options;
   }
 
-  /** A folder as the Hadoop catalog addresses it; empty if it cannot. */
+  /**
+   * A folder as the Hadoop catalog addresses it; empty if it cannot. The sink would take a dot for
+   * a slash.
+   */
   static Optional<Map<String, String>> hadoopTable(String address) {
     Matcher match = HADOOP_TABLE.matcher(Addresses.uri(address));
     if (!match.matches() || match.group(1).equals("file://")) {

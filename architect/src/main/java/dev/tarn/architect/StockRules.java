@@ -257,7 +257,7 @@ final class StockRules {
       at.report(
           Code.LOCATION_UNSUPPORTED,
           "location",
-          "Iceberg's Hadoop catalog finds a table at warehouse/database/table, with no ':', '$' or '#' in the last two.",
+          "Iceberg's Hadoop catalog finds a table at warehouse/database/table, with no '.', ':', '$' or '#' in the last two.",
           "Give a location at least two folders deep, without those signs.");
     }
     if (!target.is(Writes.UPSERT)) {

@@ -153,6 +153,12 @@ final class TargetRules {
           "key",
           "Replays would repeat a key, and Tarn keeps Hudi's record keys unique.",
           "Write writes: upsert with ordering, or generated_keys: accepted in place of key.");
+    } else if (target.is(Format.HUDI) && target.is(Connector.TARN) && madeUpKeysRepeat()) {
+      at.report(
+          Code.APPEND_KEY_NOT_UNIQUE,
+          "key",
+          "Random rows would repeat this key, and Tarn keeps Hudi's record keys unique.",
+          "Put a BIGINT or STRING column that is not a partition in the key, or upsert.");
     } else if (at.has("key") && duplicates) {
       at.report(
           Code.STABLE_KEY_NOT_IDEMPOTENT,
@@ -187,6 +193,13 @@ final class TargetRules {
             "Give key if rows may ever be updated or deleted.");
       }
     }
+  }
+
+  private boolean madeUpKeysRepeat() {
+    return !target.key.isEmpty()
+        && source.feed().orElse(null) instanceof Feed.Datagen random
+        && target.key.stream()
+            .noneMatch(column -> !target.partitionsBy(column.name()) && random.keepsApart(column));
   }
 
   private void upsert() {

@@ -30,8 +30,9 @@ public record Verdict(
         .orElse(Status.CONFIG_VALIDATED);
   }
 
+  /** The SQL to hand to any Flink. For stock connectors alone it avoids Tarn's jar where it can. */
   public Optional<String> sql() {
-    return pipeline.map(Pipeline::sql);
+    return pipeline.map(Pipeline::portableSql);
   }
 
   /** What {@code tarn check --json} prints and the server answers. */

@@ -70,7 +70,7 @@ class ContractTest {
                             option
                                 .group(1)
                                 .replaceFirst(
-                                    "^(hoodie\\.write\\.lock|fields|key|value)\\..*", "$1.*"))
+                                    "^(hoodie\\.write\\.lock|fields|input|key|value)\\..*", "$1.*"))
                     .forEach(emitted.computeIfAbsent(pathOf(block), path -> new TreeSet<>())::add));
     assertThat(emitted)
         .isEqualTo(

@@ -41,6 +41,15 @@ class FindingsTest {
       DESIGN_CONTRACT_INVALID | location: ' '
       DESIGN_CONTRACT_INVALID | kafka; source.from.format: csv; source.from.delimiter: ' '
       DESIGN_CONTRACT_INVALID | upsert; source.deletes: key_only; source.key: [order_id]; tarn; kafka; source.from.start: latest
+      DESIGN_CONTRACT_INVALID | kafka; source.from.start: latest; source.from.bounded: true
+      DESIGN_CONTRACT_INVALID | kafka; source.from.bootstrap_servers: 'broker:90920'
+      DESIGN_CONTRACT_INVALID | lock: {provider: zookeeper, url: zk, port: client}
+      DESIGN_CONTRACT_INVALID | source.from.encoding: ansi
+      DESIGN_CONTRACT_INVALID | source.from.skip_lines: 1
+      DESIGN_CONTRACT_INVALID | source.from.format: parquet; source.from.date_order: dmy
+      LOAD_BEARING_VALUE_REQUIRED | location: 'lake/{env}/orders'
+      LOAD_BEARING_VALUE_REQUIRED | location: 'lake/orders_$ENV'
+      LOAD_BEARING_VALUE_REQUIRED | location: '%LAKE%/orders'
       LOAD_BEARING_VALUE_REQUIRED | -location
       LOAD_BEARING_VALUE_REQUIRED | -table_type
       LOAD_BEARING_VALUE_REQUIRED | targets: []
@@ -59,6 +68,11 @@ class FindingsTest {
       NAME_CONFLICT | +Region STRING NOT NULL
       LOCATION_CONFLICT | location: incoming/table
       LOCATION_CONFLICT | another; location: ./lake//orders/
+      LOCATION_CONFLICT | runtime.checkpoint_location: incoming/checkpoints
+      LOCATION_UNSUPPORTED | iceberg; location: lake/orders.v2
+      LOCATION_UNSUPPORTED | iceberg; location: lake.eu/orders
+      LOCATION_UNSUPPORTED | location: 's3//bucket/orders'
+      LOCATION_UNSUPPORTED | source.from.path: _incoming
       LOCATION_UNSUPPORTED | location: 'ftp://host/orders'
       LOCATION_UNSUPPORTED | tarn; location: 'gs://bucket/orders'
       LOCATION_UNSUPPORTED | iceberg; location: 's3a://bucket/orders'
@@ -130,6 +144,7 @@ class FindingsTest {
       REPLAY_IDEMPOTENCE_UNSUPPORTED | source.replays: must_collapse
       REPLAY_IDEMPOTENCE_UNSUPPORTED | delta; source.replays: must_collapse
       APPEND_KEY_NOT_UNIQUE | tarn; source.replays: duplicates_acceptable
+      APPEND_KEY_NOT_UNIQUE | tarn; +order_id SMALLINT NOT NULL; source.from: {type: datagen}
       SOURCE_CONTRACT_REQUIRED | -source.changelog
       SOURCE_CONTRACT_REQUIRED | -source.from
       SOURCE_CONTRACT_REQUIRED | source.from.format: csv
@@ -188,6 +203,8 @@ class FindingsTest {
       """
       AUTO_KEY_DURABILITY | -key; generated_keys: accepted
       STABLE_KEY_NOT_IDEMPOTENT | source.replays: duplicates_acceptable
+      SOURCE_VALUES_UNCHECKED | iceberg
+      SOURCE_VALUES_UNCHECKED | tarn; kafka
       EMPTY_VALUE_RISK | +region STRING
       TYPE_STORED_DIFFERENTLY | iceberg; +count SMALLINT
       HIGH_CARDINALITY_PARTITION_TRAP | partition_key: [order_id]
@@ -292,6 +309,8 @@ class FindingsTest {
       strings = {
         "location: 's3://AKIA:hunter2@bucket/orders'",
         "location: 's3://AKIA:hunter2/x@bucket/orders'",
+        "location: 's3://AKIA:12/hunter2@bucket/orders'",
+        "location: '//user:hunter2@host/orders'; tarn; zorder_by: ['s3://AKIA:hunter2@bucket']",
         "location: 'abfss://lake:hunter2@shop.dfs.core.windows.net/orders'",
         "location: 'gs://bucket/orders?X-Goog-Signature=hunter2'",
         "location: 'lake/orders?sig=hunter2'",

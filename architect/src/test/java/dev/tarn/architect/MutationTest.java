@@ -124,12 +124,15 @@ class MutationTest {
       }
       String sql = verdict.sql().get();
       planned++;
-      if (sql.contains("'filesystem'")
+      if (verdict.pipeline().orElseThrow().sql().matches("(?s).*'(filesystem|input)'.*")
           && !sql.contains("'connector' = 'hudi'")
           && run * (LONG ? 4 : 7) < planned) {
         run++;
         assertThatCode(() -> deliver(design, verdict, folder)).as(edits).doesNotThrowAnyException();
       } else {
+        // Tarn's reader lists its files when the job is planned.
+        Files.writeString(
+            Files.createDirectories(folder.resolve("incoming")).resolve("a.json"), "{}");
         assertThatCode(() -> Flink.plan(sql)).as(edits).doesNotThrowAnyException();
       }
     }

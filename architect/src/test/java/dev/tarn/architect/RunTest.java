@@ -1,5 +1,6 @@
 package dev.tarn.architect;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +10,7 @@ import dev.tarn.LoadOptions;
 import dev.tarn.Rows;
 import dev.tarn.Tarn;
 import dev.tarn.core.Input;
+import dev.tarn.core.ReadOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,12 +78,22 @@ class RunTest {
         order(1, "north", 5),
         order(1, "north", 2),
         order(2, "south", 1),
+        order(2, "south", 3).replace("3.50", "9.50"),
         order(2, "south", 3));
-    run(
-        "iceberg; source.replays: duplicates_acceptable; another; writes: upsert; ordering: [ordered_at]; key: [order_id, region]");
+    // As printed, which is with Flink's own format.
+    Flink.execute(
+        Design.of(
+                "iceberg; source.replays: duplicates_acceptable; another; writes: upsert; ordering: [ordered_at]; key: [order_id, region]")
+            .check(folder)
+            .sql()
+            .orElseThrow());
     assertThat(rows("orders"))
         .containsExactlyInAnyOrder(
-            row(1, "north", 5), row(1, "north", 2), row(2, "south", 1), row(2, "south", 3));
+            row(1, "north", 5),
+            row(1, "north", 2),
+            row(2, "south", 1),
+            row(2, "south", 3).replace("3.50", "9.50"),
+            row(2, "south", 3));
     assertThat(rows("orders1")).containsExactlyInAnyOrder(row(1, "north", 5), row(2, "south", 3));
     assertThat(Design.codes(Design.of("iceberg").check(folder)))
         .containsExactly(Code.NEW_TABLE_EXISTS);
@@ -105,6 +117,42 @@ class RunTest {
         table
             + "; existing; +order_id BIGINT NOT NULL; source.from: {type: files, path: incoming, format: csv, header: false, delimiter: tab}");
     assertThat(rows("orders")).containsExactlyInAnyOrder(row(1, "north", 1), row(3, "south", 2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
+  void aValueThatDoesNotFitStopsTheJob(String edits) throws IOException {
+    incoming("a.json", order(1, "north", 1).replace("1.50", "123456789.50"));
+    assertThatThrownBy(() -> run(edits)).hasMessageContaining("line 1, column amount");
+  }
+
+  @Test
+  void aFolderThatIsNamedLikeAFileHasNoOrder() throws IOException {
+    Files.createDirectory(folder.resolve("export.json"));
+    assertThatThrownBy(
+            () ->
+                run(
+                    "delta; upsert; -ordering; source.key: [order_id]; source.from.path: export.json"))
+        .hasMessageContaining("is a folder");
+  }
+
+  @Test
+  void whatSettlesASampleReachesTheJob() throws IOException {
+    Path sample =
+        Files.writeString(
+            folder.resolve("sales.csv"),
+            "Sales, by day\ndt;price;town\n01/02/2024;1,234;Gävle\n02/02/2024;2,500;it's\n",
+            ISO_8859_1);
+    ReadOptions reading =
+        ReadOptions.DEFAULTS
+            .withEncoding(ISO_8859_1)
+            .withDateOrder(ReadOptions.DateOrder.DMY)
+            .withDecimalMark(ReadOptions.DecimalMark.COMMA)
+            .withNullMarkers(List.of("it's", "-"));
+    Designer designer = new Designer(Design.tarn(folder)).answers(DesignerTest.answers(""));
+    Flink.run(Design.architect(folder).check(designer.reading(reading).fromSample(sample).yaml()));
+    assertThat(Flink.rows(folder, "lake/sales", "dt", "price", "town"))
+        .containsExactlyInAnyOrder("2024-02-01|1.234|Gävle", "2024-02-02|2.5|null");
   }
 
   @Test
@@ -131,7 +179,7 @@ class RunTest {
             .namingCatalog(catalog)
             .check(
                 Design.of(
-                        "delta; -location; table: sales.orders; source.from: {type: datagen, rows: 50}")
+                        "delta; +order_id TINYINT NOT NULL; +note VARCHAR(2000000000); -location; table: sales.orders; source.from: {type: datagen, rows: 50}")
                     .toString()));
     try (Rows rows =
         tarn.table("sales.orders")

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -87,9 +88,16 @@ final class DesignCommand extends TableCommand {
       description = "Writes the decision record to a new Markdown file.")
   @Nullable Path record;
 
+  @Mixin ReadFlags reading = new ReadFlags();
+
   @Override
   void execute() throws IOException {
     Stream.of(file, record).filter(Objects::nonNull).forEach(DesignCommand::requireNew);
+    if (file != null
+        && record != null
+        && file.toAbsolutePath().normalize().equals(record.toAbsolutePath().normalize())) {
+      throw usage("--to and --record name the same file. Give each its own.");
+    }
     Prompts prompts = new Prompts();
     Draft draft = draft(new Designer(tarn()).answers(prompts));
     prompts
@@ -137,7 +145,7 @@ final class DesignCommand extends TableCommand {
     if (Files.isRegularFile(Path.of(from))) {
       ifGiven(format, designer::format);
       ifGiven(location, designer::location);
-      return designer.fromSample(Path.of(from));
+      return designer.reading(reading.options()).fromSample(Path.of(from));
     } else if (!tarn().exists(from)) {
       throw usage(
           from
