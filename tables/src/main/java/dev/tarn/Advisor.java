@@ -117,7 +117,7 @@ final class Advisor {
           ErrorCode.TABLE_NOT_FOUND,
           "there is no table and no input file at " + input + ". Check the path or name.");
     }
-    Format format = options.format.orElse(Format.ICEBERG);
+    Format format = options.format.orElse(Format.DEFAULT);
     TableFormat adapter = Formats.adapter(new Storage(), format);
     Target target =
         new Target(

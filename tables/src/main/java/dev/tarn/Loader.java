@@ -70,7 +70,7 @@ final class Loader {
           ErrorCode.INVALID_USAGE, "an upsert needs a key to find rows by. Give --key.");
     }
     NewTable.requireEmptyFolder(tarn.storage(), place.location());
-    Format format = asked.format.orElse(Format.ICEBERG);
+    Format format = asked.format.orElse(Format.DEFAULT);
     TableFormat adapter = Formats.adapter(tarn.storage(), format);
     Target target =
         new Target(

@@ -23,7 +23,7 @@ final class NewTable {
 
   static Handle createEmpty(Tarn tarn, Place place, Schema columns, TableOptions options) {
     Location location = place.location();
-    Format format = options.format.orElse(Format.ICEBERG);
+    Format format = options.format.orElse(Format.DEFAULT);
     TableFormat adapter = Formats.adapter(tarn.storage(), format);
     requireAbsent(place);
     requireEmptyFolder(tarn.storage(), location);

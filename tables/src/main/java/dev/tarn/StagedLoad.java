@@ -115,7 +115,7 @@ public final class StagedLoad {
       throw new TarnException(
           ErrorCode.INVALID_USAGE, "an upsert needs a key to find rows by. Give --key.");
     }
-    Format format = options.table().format.orElse(Format.ICEBERG);
+    Format format = options.table().format.orElse(Format.DEFAULT);
     TableFormat adapter = Formats.adapter(tarn.storage(), format);
     TableDefinition definition =
         NewTable.define(
@@ -158,7 +158,7 @@ public final class StagedLoad {
 
   /** Only Iceberg has binary columns of one length. */
   private static Schema forFormat(Schema columns, Options options) {
-    return options.table().format.orElse(Format.ICEBERG) == Format.ICEBERG
+    return options.table().format.orElse(Format.DEFAULT) == Format.ICEBERG
         ? columns
         : columns.map(
             field ->

@@ -22,8 +22,6 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "advise",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description =
         "Finds the layouts under which your queries would read least. It runs none of them.",
     footer = {

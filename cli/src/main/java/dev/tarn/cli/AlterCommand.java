@@ -11,8 +11,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "alter",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Changes a table's layout, columns or properties. Optimize then moves old files.",
     footer = {
       "",

@@ -5,8 +5,6 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "catalog",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     synopsisSubcommandLabel = "ACTION",
     description = "Lists and changes the names of tables: metalake.catalog.schema.table.",
     subcommands = {

@@ -25,7 +25,6 @@ final class CatalogReads {
 
   @Command(
       name = "list",
-      sortOptions = false,
       customSynopsis = {
         "tarn catalog list [SCHEMA]",
         "   or: tarn catalog list metalakes|catalogs|schemas|tables [PARENT]"
@@ -111,10 +110,7 @@ final class CatalogReads {
     }
   }
 
-  @Command(
-      name = "show",
-      sortOptions = false,
-      description = "Shows all that the catalog keeps of one entry.")
+  @Command(name = "show", description = "Shows all that the catalog keeps of one entry.")
   static final class Show extends CatalogAction {
     @Parameters(
         arity = "1..2",
@@ -135,10 +131,7 @@ final class CatalogReads {
     }
   }
 
-  @Command(
-      name = "changes",
-      sortOptions = false,
-      description = "Prints the change log, oldest first.")
+  @Command(name = "changes", description = "Prints the change log, oldest first.")
   static final class Changes extends CatalogAction {
     @Option(names = "--after", paramLabel = "CURSOR", description = "Starts after this change.")
     long after;

@@ -84,10 +84,7 @@ final class CatalogWrites {
     }
   }
 
-  @Command(
-      name = "create",
-      sortOptions = false,
-      description = "Makes a metalake, catalog or schema.")
+  @Command(name = "create", description = "Makes a metalake, catalog or schema.")
   static final class Create extends CatalogAction {
     @Parameters(
         arity = "1..2",
@@ -111,10 +108,7 @@ final class CatalogWrites {
     }
   }
 
-  @Command(
-      name = "register",
-      sortOptions = false,
-      description = "Gives a name to a table that exists.")
+  @Command(name = "register", description = "Gives a name to a table that exists.")
   static final class Register extends CatalogAction {
     @Parameters(index = "0", paramLabel = "NAME", description = "[catalog.]schema.table")
     String table = "";
@@ -151,7 +145,6 @@ final class CatalogWrites {
 
   @Command(
       name = "alter",
-      sortOptions = false,
       description =
           "Changes an entry's comment, properties or use. For a table's own, see 'tarn alter'.")
   static final class Alter extends Change {
@@ -200,7 +193,6 @@ final class CatalogWrites {
 
   @Command(
       name = "rename",
-      sortOptions = false,
       description = "Renames an entry, or moves a table to another schema. No file moves.")
   static final class Rename extends Change {
     @Parameters(
@@ -237,7 +229,7 @@ final class CatalogWrites {
     }
   }
 
-  @Command(name = "drop", sortOptions = false, description = "Removes a name, and leaves all data.")
+  @Command(name = "drop", description = "Removes a name, and leaves all data.")
   static final class Drop extends Removal {
     @Parameters(
         arity = "1..2",
@@ -269,7 +261,6 @@ final class CatalogWrites {
 
   @Command(
       name = "purge",
-      sortOptions = false,
       description = "Drops a table that the catalog made, and deletes its files for good.")
   static final class Purge extends Removal {
     @Parameters(paramLabel = "NAME", description = "[catalog.]schema.table")

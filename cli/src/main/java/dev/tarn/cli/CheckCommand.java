@@ -16,8 +16,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Validates the design of a pipeline, and prints its Flink SQL if it is safe.",
     footer = {
       "",

@@ -29,8 +29,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "design",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description =
         "Drafts the design of a pipeline. On a terminal it asks what it cannot see; otherwise it leaves that open for 'tarn check' to report.",
     footer = {

@@ -14,8 +14,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "maintain",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Optimizes many tables, where it pays best, and vacuums those that opt in.",
     footer = {
       "",

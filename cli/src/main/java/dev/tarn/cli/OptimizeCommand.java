@@ -12,8 +12,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "optimize",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Rewrites the files that need it, and changes no row.",
     footer = {
       "",

@@ -2,16 +2,13 @@ package dev.tarn.cli;
 
 import static dev.tarn.cli.TableCommand.usage;
 
-import dev.tarn.core.ErrorCode;
 import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.DateOrder;
 import dev.tarn.core.ReadOptions.DecimalMark;
 import dev.tarn.core.ReadOptions.FileFormat;
 import dev.tarn.core.ReadOptions.Quote;
-import dev.tarn.core.TarnException;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -91,9 +88,9 @@ final class ReadFlags {
   ReadOptions options() {
     ReadOptions options = ReadOptions.DEFAULTS.withNullMarkers(nullMarkers);
     options = format == null ? options : options.withFormat(parseFormat(format));
-    options = delimiter == null ? options : options.withDelimiter(parseDelimiter(delimiter));
+    options = delimiter == null ? options : options.withDelimiter(delimiter);
     options = quote == null ? options : options.withQuote(quote);
-    options = encoding == null ? options : options.withEncoding(parseEncoding(encoding));
+    options = encoding == null ? options : options.withEncoding(encoding);
     options = dateOrder == null ? options : options.withDateOrder(dateOrder);
     options = decimalMark == null ? options : options.withDecimalMark(parseMark(decimalMark));
     options = noHeader ? options.withoutHeader() : options;
@@ -111,25 +108,6 @@ final class ReadFlags {
       default ->
           throw usage("--input-format takes parquet, csv, tsv or jsonl, not '" + name + "'.");
     };
-  }
-
-  private static char parseDelimiter(String text) {
-    String character = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
-    if (character.length() != 1) {
-      throw usage("--delimiter takes one character or 'tab', not '" + text + "'.");
-    }
-    return character.charAt(0);
-  }
-
-  private static Charset parseEncoding(String name) {
-    try {
-      return Charset.forName(name);
-    } catch (IllegalArgumentException e) {
-      throw new TarnException(
-          ErrorCode.INVALID_USAGE,
-          "there is no encoding '" + name + "'. Give one such as utf-8, windows-1252 or utf-16.",
-          e);
-    }
   }
 
   private static DecimalMark parseMark(String name) {

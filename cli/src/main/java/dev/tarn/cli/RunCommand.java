@@ -17,8 +17,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "run",
-    sortOptions = false,
-    abbreviateSynopsis = true,
     description = "Runs a design or a script of Flink SQL, in this process or on a cluster.",
     footer = {
       "",

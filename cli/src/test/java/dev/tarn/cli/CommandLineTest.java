@@ -239,4 +239,10 @@ class CommandLineTest {
         .contains("the table is named t")
         .doesNotContain("Did you mean");
   }
+
+  @Test
+  void aDelimiterOrEncodingThatIsNoneIsRefused() {
+    assertThat(tarn("a\n", "load", "-", "--delimiter", "ab").err()).contains("one character");
+    assertThat(tarn("a\n", "load", "-", "--encoding", "utf 8").err()).contains("no encoding");
+  }
 }

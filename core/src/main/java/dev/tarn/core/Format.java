@@ -8,6 +8,9 @@ public enum Format {
   DELTA("Delta"),
   HUDI("Hudi");
 
+  /** The format of a new table, unless another is asked for. */
+  public static final Format DEFAULT = ICEBERG;
+
   private final String title;
 
   Format(String title) {

@@ -99,6 +99,29 @@ public record ReadOptions(
     return with(draft -> draft.delimiter = Optional.of(other));
   }
 
+  /** Takes the delimiter as people type it: one character, {@code tab} or {@code \t}. */
+  public ReadOptions withDelimiter(String text) {
+    String character = text.equalsIgnoreCase("tab") || text.equals("\\t") ? "\t" : text;
+    if (character.length() != 1) {
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "the delimiter must be one character or 'tab', not '" + text + "'.");
+    }
+    return withDelimiter(character.charAt(0));
+  }
+
+  /** Takes the name of an encoding, such as windows-1252. */
+  public ReadOptions withEncoding(String name) {
+    try {
+      return withEncoding(Charset.forName(name));
+    } catch (IllegalArgumentException e) {
+      throw new TarnException(
+          ErrorCode.INVALID_USAGE,
+          "there is no encoding '" + name + "'. Give one such as utf-8, windows-1252 or utf-16.",
+          e);
+    }
+  }
+
   public ReadOptions withEncoding(Charset other) {
     return with(draft -> draft.encoding = other);
   }

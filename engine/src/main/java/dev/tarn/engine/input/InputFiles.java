@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -251,24 +250,9 @@ final class InputFiles {
   }
 
   private void refuseTable(Path folder) throws IOException {
-    boolean table =
-        Files.isDirectory(folder.resolve("_delta_log"))
-            || Files.exists(folder.resolve(".hoodie/hoodie.properties"));
-    if (!table && Files.isDirectory(folder.resolve("metadata"))) {
-      try (DirectoryStream<Path> versions =
-          Files.newDirectoryStream(folder.resolve("metadata"), "*.metadata.json*")) {
-        table = versions.iterator().hasNext();
-      }
+    if (TableFolders.isTable(folder)) {
+      throw TableFolders.refusal(names.apply(folder));
     }
-    if (table) {
-      throw isTable(names.apply(folder));
-    }
-  }
-
-  static TarnException isTable(String folder) {
-    return Place.of(folder)
-        .invalid(
-            "this folder is a table, and its files may hold deleted or replaced rows. Export its rows with tarn query, and load those.");
   }
 
   private void spool(String name, InputStream stream) {

@@ -57,8 +57,8 @@ final class Mirror {
     for (Location outer = base; !outer.equals(root); ) {
       outer = outer.parent();
       try {
-        if (isTable(outer)) {
-          throw InputFiles.isTable(outer.path());
+        if (TableFolders.isTable(database.storage(), outer)) {
+          throw TableFolders.refusal(outer.path());
         }
       } catch (TarnException e) {
         if (e.code() == ErrorCode.ACCESS_DENIED) {
@@ -67,14 +67,6 @@ final class Mirror {
         throw e;
       }
     }
-  }
-
-  private boolean isTable(Location place) {
-    Storage storage = database.storage();
-    return storage.exists(place.resolve("_delta_log"))
-        || storage.exists(place.resolve(".hoodie/hoodie.properties"))
-        || storage.list(place.resolve("metadata")).stream()
-            .anyMatch(name -> name.contains(".metadata.json"));
   }
 
   private static Location rootOf(Location location) {

@@ -1,10 +1,7 @@
 package dev.tarn.flink.source;
 
-import dev.tarn.core.ErrorCode;
 import dev.tarn.core.ReadOptions;
-import dev.tarn.core.TarnException;
 import dev.tarn.schema.Schema;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,29 +73,21 @@ public final class SourceOptions {
 
   /** What the {@code input.} options say. */
   static ReadOptions reading(ReadableConfig options) {
-    Optional<String> delimiter =
-        options.getOptional(DELIMITER).map(text -> text.equals("\\t") ? "\t" : text);
-    String encoding = options.getOptional(ENCODING).orElse("UTF-8");
-    if (delimiter.filter(text -> text.length() != 1).isPresent()) {
-      throw new TarnException(
-          ErrorCode.INVALID_USAGE, "'" + DELIMITER.key() + "' takes one character, or \\t.");
-    } else if (!Charset.isSupported(encoding)) {
-      throw new TarnException(
-          ErrorCode.INVALID_USAGE,
-          "there is no encoding '" + encoding + "'. Give one such as windows-1252 or utf-16.");
-    }
-    return new ReadOptions(
-        options.getOptional(FORMAT),
-        delimiter.map(text -> text.charAt(0)),
-        Charset.forName(encoding),
-        options.getOptional(DATE_ORDER),
-        options.getOptional(DECIMAL_MARK),
-        options.getOptional(NULLS).orElse(List.of()),
-        options.get(HEADER),
-        options.getOptional(SKIP_LINES).map(OptionalInt::of).orElse(OptionalInt.empty()),
-        options.get(TRIM),
-        new Schema(List.of()),
-        options.getOptional(QUOTE));
+    ReadOptions reading =
+        new ReadOptions(
+            options.getOptional(FORMAT),
+            Optional.empty(),
+            ReadOptions.DEFAULTS.encoding(),
+            options.getOptional(DATE_ORDER),
+            options.getOptional(DECIMAL_MARK),
+            options.getOptional(NULLS).orElse(List.of()),
+            options.get(HEADER),
+            options.getOptional(SKIP_LINES).map(OptionalInt::of).orElse(OptionalInt.empty()),
+            options.get(TRIM),
+            new Schema(List.of()),
+            options.getOptional(QUOTE));
+    reading = options.getOptional(ENCODING).map(reading::withEncoding).orElse(reading);
+    return options.getOptional(DELIMITER).map(reading::withDelimiter).orElse(reading);
   }
 
   /** The options that make the source read files in this way. Their types are its columns'. */
