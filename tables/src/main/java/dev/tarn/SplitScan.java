@@ -20,9 +20,11 @@ public abstract class SplitScan {
   /**
    * The version that a scan reads, with its columns.
    *
+   * @param folder where the table is, whatever it is called
    * @param version null before the table's first commit
    */
-  public record Pin(@Nullable Version version, Schema schema) implements Serializable {}
+  public record Pin(String folder, @Nullable Version version, Schema schema)
+      implements Serializable {}
 
   /**
    * The rows of a split's files.

@@ -48,7 +48,8 @@ final class TableSplits extends SplitScan {
         handle.readable(
             asOf.map(text -> handle.store().at(History.resolve(handle, text)))
                 .orElseGet(handle.store()::current));
-    return new Pin(snapshot.version().orElse(null), snapshot.definition().schema());
+    return new Pin(
+        handle.location().path(), snapshot.version().orElse(null), snapshot.definition().schema());
   }
 
   @Override

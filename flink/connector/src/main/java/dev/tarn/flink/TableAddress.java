@@ -61,6 +61,11 @@ public record TableAddress(
     return home == null ? tarn : tarn.withHome(Path.of(home));
   }
 
+  /** The same share of the machine, for the table in a folder. */
+  public TableAddress withPath(String path) {
+    return new TableAddress(path, null, null, home, memoryLimit, threads, null);
+  }
+
   /** Tarn with one subtask's share of the machine. */
   public Tarn tarn() {
     Tarn tarn = Tarn.open().withMemoryLimit(memoryLimit).withThreads(threads);

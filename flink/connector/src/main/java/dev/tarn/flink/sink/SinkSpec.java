@@ -32,7 +32,7 @@ record SinkSpec(
     List<String> partitionColumns,
     Replaces replaces)
     implements Serializable {
-  private static final Pattern FLAG = Pattern.compile("(?<=\\s)--(mode upsert|[a-z]+(?:-[a-z]+)*)");
+  private static final Pattern FLAG = Pattern.compile("(?<!\\S)--(mode upsert|[a-z]+(?:-[a-z]+)*)");
 
   SinkSpec replacing(Replaces other) {
     return new SinkSpec(identifier, address, rows, options, primaryKey, partitionColumns, other);

@@ -35,8 +35,20 @@ final class DeclaredColumns {
     faults.throwIfAny(ErrorCode.SCHEMA_MISMATCH);
   }
 
+  /**
+   * Whether a format may have stored the declared type as this wider one, so that a table can be
+   * read through the declaration that made it. The scan refuses a value that does not fit.
+   */
+  private static boolean isStoredAs(DataType declared, DataType stored) {
+    return declared instanceof DataType.Decimal decimal
+        ? stored.equals(new DataType.Decimal(DataType.Decimal.MAX_PRECISION, decimal.scale()))
+        : declared.isInteger() && stored == Primitive.INT;
+  }
+
   private static boolean holds(DataType declared, DataType stored) {
-    if (declared instanceof DataType.Struct && stored instanceof DataType.Struct) {
+    if (isStoredAs(declared, stored)) {
+      return true;
+    } else if (declared instanceof DataType.Struct && stored instanceof DataType.Struct) {
       Schema fields = new Schema(stored.children());
       return declared.children().stream()
           .allMatch(

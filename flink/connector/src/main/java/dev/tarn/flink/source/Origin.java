@@ -41,7 +41,11 @@ record Origin(
     Map<String, String> input = new HashMap<>(given);
     input.keySet().removeIf(key -> !key.startsWith(SourceOptions.INPUT.key()));
     Origin origin =
-        new Origin(address, null, new SplitScan.Pin(null, FlinkTypes.toTarn(declared)), input);
+        new Origin(
+            address,
+            null,
+            new SplitScan.Pin(address.table(), null, FlinkTypes.toTarn(declared)),
+            input);
     // A wrong path is refused here, before a sink has made its table.
     origin.scan().splits(Optional.empty(), ByteSize.megabytes(1024));
     return origin;
@@ -55,7 +59,13 @@ record Origin(
 
   /** The same with the version of this moment, as a query may be built long before it is run. */
   Origin renewed(RowType read) {
-    return input.isEmpty() ? ofTable(address, asOf, read) : this;
+    if (!input.isEmpty()) {
+      return this;
+    }
+    // REPLACE TABLE has given the name to an empty table by now, also if its query reads that name.
+    return address.open().location().path().equals(pin.folder())
+        ? ofTable(address, asOf, read)
+        : new Origin(address.withPath(pin.folder()), asOf, pin, input);
   }
 
   private static void refuse(Map<String, String> options, Predicate<String> wrong, String why) {

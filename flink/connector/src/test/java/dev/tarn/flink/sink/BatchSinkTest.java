@@ -122,7 +122,13 @@ class BatchSinkTest extends Jobs {
     String[] checkpoints = {"execution.checkpointing.interval", "1s"};
 
     assertRefused(batch(), Format.HUDI, plain, ", 'zorder' = 'id'", one, "Unsupported options");
-    assertRefused(batch(), Format.HUDI, plain, ", 'zorder-by' = 'nope'", one, "no column nope");
+    assertRefused(
+        batch(),
+        Format.HUDI,
+        plain,
+        ", 'zorder-by' = 'nope'",
+        one,
+        "'zorder-by': there is no column nope");
     assertRefused(batch(), Format.HUDI, plain, ", 'write-mode' = 'upsert'", one, "PRIMARY KEY");
     assertRefused(
         batch(),

@@ -34,6 +34,13 @@ final class Options {
     return this;
   }
 
+  /** For Flink's file connector. Other readers take its own name of a null partition for text. */
+  Options ofFiles(String path, String format) {
+    return set("path", path)
+        .set("format", format)
+        .orElse("partition.default-name", "__HIVE_DEFAULT_PARTITION__");
+  }
+
   Options copy() {
     return new Options().setAll(values);
   }

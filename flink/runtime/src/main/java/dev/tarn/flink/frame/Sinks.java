@@ -2,13 +2,18 @@ package dev.tarn.flink.frame;
 
 import dev.tarn.Tarn;
 import dev.tarn.core.ErrorCode;
+import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.flink.ConnectorOptions;
 import dev.tarn.schema.Names;
+import dev.tarn.storage.Storage;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.Expressions;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.Table;
@@ -58,12 +63,29 @@ record Sinks(DataFrames frames, Table rows) {
 
   private Write files(String given, String format, WriteSpec spec, Options options) {
     String path = Options.absolute(given);
-    if (path.startsWith("/") && Tarn.open().exists(path)) {
-      throw DataFrames.usage(
-          given
-              + " is a table, which plain files would damage. Use writeTable, or another folder.");
+    if (path.startsWith("/") || path.startsWith("file:")) {
+      frames
+          .guarded(() -> tableInTheWay(Location.parse(path), spec.overwrite))
+          .ifPresent(
+              table -> {
+                throw DataFrames.usage(
+                    "%s is a table, which plain files in %s would damage. Use writeTable, or another folder."
+                        .formatted(table, given));
+              });
     }
-    return declare(given, FILES, spec, options.set("path", path).set("format", format));
+    return declare(given, FILES, spec, options.ofFiles(path, format));
+  }
+
+  /** A table around the folder, or one inside it, which an overwrite would delete. */
+  private static Optional<Location> tableInTheWay(Location folder, boolean overwrite) {
+    Tarn tarn = Tarn.open();
+    List<Storage.Entry> deleted =
+        overwrite && Files.isDirectory(folder.toPath()) ? tarn.storage().walk(folder) : List.of();
+    return Stream.concat(Stream.of(folder), deleted.stream().map(file -> file.location().parent()))
+        .flatMap(start -> Stream.iterate(start, up -> !up.equals(up.parent()), Location::parent))
+        .distinct()
+        .filter(place -> Files.isReadable(place.toPath()) && tarn.exists(place.path()))
+        .findFirst();
   }
 
   Write table(String path, TableSpec spec) {

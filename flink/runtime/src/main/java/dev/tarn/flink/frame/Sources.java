@@ -56,8 +56,7 @@ final class Sources {
       options.orElse(Sinks.PARQUET_UTC, "true");
     }
     options
-        .set("path", path)
-        .set("format", format == FileFormat.JSONL ? "json" : Names.fold(format.name()))
+        .ofFiles(path, format == FileFormat.JSONL ? "json" : Names.fold(format.name()))
         .set("source.monitor-interval", interval.toMillis() + "ms");
     return declare(Sinks.FILES, givenSchema("a watched folder"));
   }

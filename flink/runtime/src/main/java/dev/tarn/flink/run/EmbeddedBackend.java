@@ -125,7 +125,13 @@ final class EmbeddedBackend implements Backend {
                   .setConfiguration(Configuration.fromMap(own))
                   .setNumTaskManagers(taskManagers)
                   .setNumSlotsPerTaskManager(slots)
-                  .build());
+                  .build()) {
+            /** Otherwise no row could reach a task manager that is added later. */
+            @Override
+            protected boolean useLocalCommunication() {
+              return false;
+            }
+          };
       cluster.start();
     }
     return cluster;

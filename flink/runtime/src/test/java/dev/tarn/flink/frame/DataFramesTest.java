@@ -138,6 +138,15 @@ class DataFramesTest extends Scripts {
   }
 
   @Test
+  void aNullPartitionOfPlainFilesIsReadBackAsNull() {
+    frames
+        .sql("SELECT 1 AS id, CAST(NULL AS STRING) AS city")
+        .writeJson(path("j"), new WriteSpec().partitionBy("city"));
+
+    assertThat(frames.readJson(path("j")).collect()).hasToString("[+I[1, null]]");
+  }
+
+  @Test
   void aStatementSetStagesExplainsAndThenReadsItsSourceOnce() {
     WriteSpec byCity = new WriteSpec().partitionBy("city").overwrite();
     assertThat(trips.writeParquet(path("p"), byCity).sinks().get(0).rows()).hasValue(4);
@@ -250,10 +259,12 @@ class DataFramesTest extends Scripts {
         ErrorCode.INVALID_USAGE,
         "'format'");
     tarn.create(path("t"), Schema.parse("id int"), new TableOptions());
-    assertRefused(
-        () -> trips.writeParquet(path("t"), new WriteSpec().overwrite()),
-        ErrorCode.INVALID_USAGE,
-        "is a table");
+    for (String target : List.of(path("t"), "file:" + path("t"), path("t/data"), path(""))) {
+      assertRefused(
+          () -> trips.writeParquet(target, new WriteSpec().overwrite()),
+          ErrorCode.INVALID_USAGE,
+          "is a table");
+    }
     assertThat(set.targets()).isEmpty();
 
     trips.writeJson(path("j"), new WriteSpec().option("colour", "red"), set);

@@ -82,6 +82,19 @@ class CatalogTest extends Scripts {
   }
 
   @Test
+  void aTableIsReplacedByAQueryOverItself() {
+    assertThat(
+            query(
+                use()
+                    + """
+                    CREATE TABLE t AS SELECT 1 AS id;
+                    REPLACE TABLE t AS SELECT id + 1 AS bigger FROM t;
+                    TABLE t;
+                    """))
+        .containsExactly("2");
+  }
+
+  @Test
   void whatItCannotKeepIsRefused() {
     run(use() + "CREATE TABLE d (id INT, n INT) WITH ('table-format' = 'delta')");
     Map.of(

@@ -161,6 +161,17 @@ public class SourceTest extends Scripts {
   }
 
   @Test
+  void theDeclarationThatMadeATableReadsItThoughTheFormatWidensItsTypes() {
+    String table =
+        BATCH + declare("t", "n TINYINT, d ARRAY<DECIMAL(5,2)>", ", 'table-format' = 'hudi'");
+    assertThat(query(table + "INSERT INTO t VALUES (CAST(-128 AS TINYINT), ARRAY[1.25]); TABLE t"))
+        .containsExactly("-128|[1.25]");
+
+    tarn.load(path("t"), text("{\"n\": 128, \"d\": []}\n"), new LoadOptions());
+    assertRefused(() -> run(table + "TABLE t"), ErrorCode.JOB_FAILED, "128");
+  }
+
+  @Test
   void aDeclarationThatDoesNotFitIsRefused() {
     tarn.load(path("t"), text("id,note\n1,a\n,b\n"), new LoadOptions());
     assertRefused(

@@ -30,6 +30,15 @@ class SqlScriptTest extends Scripts {
   }
 
   @Test
+  void aStreamWithMoreSubtasksThanSlotsExchangesRows() {
+    assertThat(
+            query(
+                NUMBERS
+                    + "SET 'parallelism.default' = '3'; SELECT count(DISTINCT id) FROM numbers"))
+        .containsExactly("100");
+  }
+
+  @Test
   void aScriptWritesEachFileFormatInStreamingAndReadsItInBatch() {
     List<JobResult> jobs =
         run(
