@@ -294,12 +294,26 @@ final class Advisor {
   /** Empty if it has partitions that the table could do without, and they turn out tiny. */
   private Optional<Candidate> candidate(
       Arrangement arrangement, LayoutProbe probe, Simulation simulation, Workload workload) {
-    LayoutProbe.Measured measured = probe.measure(arrangement, sizes);
+    LayoutProbe.Measured measured = measure(arrangement, probe, simulation);
     boolean chosen =
         !arrangement.partitions().isEmpty() && (isNew || table.format() == Format.ICEBERG);
     return chosen && !Partitionings.areLarge(measured.parts(), measured.rowBytes(), sizes)
         ? Optional.empty()
         : Optional.of(predict(arrangement, measured, simulation, workload));
+  }
+
+  /** Hashing every row takes longer than all the rest, and the sample tells buckets' sizes well. */
+  private LayoutProbe.Measured measure(
+      Arrangement arrangement, LayoutProbe probe, Simulation simulation) {
+    List<PartitionField> fields = arrangement.partitions();
+    if (fields.size() != 1 || !(fields.get(0).transform() instanceof Transform.Bucket)) {
+      return probe.measure(arrangement, sizes);
+    }
+    double rowBytes =
+        probe.measure(new Arrangement(List.of(), arrangement.ordering()), sizes).rowBytes();
+    return new LayoutProbe.Measured(
+        simulation.estimate(fields, probe.rows(), Math.round(rowBytes * probe.rows()), sizes),
+        rowBytes);
   }
 
   private Candidate predict(

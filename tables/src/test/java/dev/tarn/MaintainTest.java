@@ -152,6 +152,16 @@ class MaintainTest extends Lake {
   }
 
   @Test
+  void thePaceIsLearnedFromEachCommitOfATable() throws InterruptedException {
+    Budget budget = new Budget(new MaintainOptions().maxTime(Duration.ofHours(1)), () -> false);
+
+    assertThat(budget.begin(1)).isTrue();
+    Thread.sleep(2);
+    assertThat(budget.begin(1L << 30)).isFalse();
+    assertThat(budget.begin(1)).isTrue();
+  }
+
+  @Test
   void aSecondMaintainerLeavesATableThatTheFirstIsOn() {
     Table table = loads("t", in(Format.ICEBERG), 2, 10);
     List<MaintenanceRun> rivals = new ArrayList<>();

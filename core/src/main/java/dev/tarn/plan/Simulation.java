@@ -70,7 +70,7 @@ public final class Simulation {
   }
 
   /** The partitions of so many rows and bytes, going by the sample. */
-  List<Part> estimate(List<PartitionField> fields, long rows, long bytes, FileSizes sizes) {
+  public List<Part> estimate(List<PartitionField> fields, long rows, long bytes, FileSizes sizes) {
     return rowsBy(fields).entrySet().stream()
         .map(
             part -> {
