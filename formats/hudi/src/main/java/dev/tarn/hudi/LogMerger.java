@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.ConvertingGenericData;
@@ -22,6 +23,8 @@ import org.apache.hudi.common.model.HoodieRecordMerger;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.log.HoodieLogFormat;
+import org.apache.hudi.common.table.log.block.HoodieLogBlock;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
@@ -72,7 +75,7 @@ final class LogMerger {
   void writeAll() throws IOException {
     try (HoodieFileGroupReader<IndexedRecord> reader = reader(slice).build();
         ClosableIterator<IndexedRecord> rows = reader.getClosableIterator()) {
-      write(rows);
+      write(rows, row -> 1);
     }
   }
 
@@ -91,12 +94,32 @@ final class LogMerger {
             reader(new Slice(Optional.empty(), slice.logs())).withRecordBufferLoader(logs).build();
         ClosableIterator<IndexedRecord> rows = reader.getClosableIterator();
         ParquetColumns base = new ParquetColumns(snapshot.table(), slice.base().get())) {
-      Optional<BitSet> superseded = logs.settleWith(base);
+      Optional<BitSet> superseded = logs.settleWith(base, this::positions);
       if (superseded.isPresent() && rows.hasNext()) {
-        write(rows);
+        write(rows, logs::copiesOf);
       }
       return superseded;
     }
+  }
+
+  private Optional<BitSet> positions() throws IOException {
+    String base = slice.base().orElseThrow().name().instant();
+    BitSet positions = new BitSet();
+    for (StoredFile log : slice.logs()) {
+      try (HoodieLogFormat.Reader blocks =
+          HoodieLogFormat.newReader(
+              client.getStorage(), new HoodieLogFile(info(snapshot.table(), log)), schema)) {
+        while (blocks.hasNext()) {
+          HoodieLogBlock block = blocks.next();
+          if (!base.equals(block.getBaseFileInstantTimeOfPositions())
+              || block.getRecordPositions().isEmpty()) {
+            return Optional.empty();
+          }
+          block.getRecordPositions().forEach(position -> positions.set(Math.toIntExact(position)));
+        }
+      }
+    }
+    return Optional.of(positions);
   }
 
   private HoodieFileGroupReader.Builder<IndexedRecord> reader(Slice files) {
@@ -111,7 +134,8 @@ final class LogMerger {
         .withProps(settings);
   }
 
-  private void write(Iterator<IndexedRecord> rows) throws IOException {
+  private void write(Iterator<IndexedRecord> rows, ToIntFunction<IndexedRecord> copies)
+      throws IOException {
     try (ParquetWriter<IndexedRecord> writer =
         AvroParquetWriter.<IndexedRecord>builder(new LocalOutputFile(target))
             .withConf(
@@ -136,7 +160,9 @@ final class LogMerger {
               ErrorCode.UNSUPPORTED,
               "a log file updates some columns of a row that its file group lacks. Have Spark compact the table.");
         }
-        writer.write(row);
+        for (int left = copies.applyAsInt(row); left > 0; left--) {
+          writer.write(row);
+        }
       }
     }
   }

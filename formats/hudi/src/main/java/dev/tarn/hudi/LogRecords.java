@@ -1,9 +1,12 @@
 package dev.tarn.hudi;
 
+import dev.tarn.core.ErrorCode;
+import dev.tarn.core.TarnException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +42,16 @@ final class LogRecords implements FileGroupRecordBufferLoader<IndexedRecord> {
   private Map<Serializable, BufferedRecord<IndexedRecord>> byKey = Map.of();
   private List<String> ordering = List.of();
   private boolean replacesWholeRows;
+  private boolean keyed = true;
+  private final Map<String, Integer> copies = new HashMap<>();
+
+  /** The rows of the base file that the logs change; empty unless every block says so. */
+  interface Positions {
+    Optional<BitSet> read() throws IOException;
+  }
+
+  /** A row of the base file for whose key there is a record, and whether that replaces it. */
+  private record Match(String key, int position, boolean first, Optional<Boolean> wins) {}
 
   @Override
   public Pair<HoodieFileGroupRecordBuffer<IndexedRecord>, List<String>> getRecordBuffer(
@@ -77,16 +90,53 @@ final class LogRecords implements FileGroupRecordBufferLoader<IndexedRecord> {
    * Drops the records that lose to a row of the base file, and returns the positions of the rows
    * that lose. Empty if only the library can tell.
    */
-  Optional<BitSet> settleWith(ParquetColumns base) throws IOException {
-    if (!replacesWholeRows) {
+  Optional<BitSet> settleWith(ParquetColumns base, Positions logged) throws IOException {
+    List<Match> matches = matches(base);
+    // A record meets only the first row with its key, unless the logs name positions, as in Spark.
+    Optional<BitSet> named =
+        matches.stream().allMatch(Match::first) ? Optional.empty() : logged.read();
+    matches.removeIf(match -> !named.map(set -> set.get(match.position)).orElse(match.first));
+    if (!replacesWholeRows || !keyed || matches.stream().anyMatch(match -> match.wins.isEmpty())) {
+      if (named.isPresent() && !matches.stream().allMatch(Match::first)) {
+        throw new TarnException(
+            ErrorCode.UNSUPPORTED,
+            "log files change a key that their base file repeats, in a way that Tarn cannot follow. Have Spark compact the table.");
+      }
       return Optional.empty();
     }
+    BitSet superseded = new BitSet();
+    Map<String, Integer> won = new HashMap<>();
+    for (Match match : matches) {
+      boolean wins = match.wins.orElseThrow();
+      superseded.set(match.position, wins);
+      won.merge(match.key, wins ? 1 : 0, Integer::sum);
+    }
+    won.forEach(
+        (key, count) -> {
+          if (count == 0) {
+            byKey.remove(key);
+          } else if (count > 1) {
+            copies.put(key, count);
+          }
+        });
+    return Optional.of(superseded);
+  }
+
+  /** How many rows a settled record stands for. */
+  int copiesOf(IndexedRecord record) {
+    return copies.isEmpty()
+        ? 1
+        : copies.getOrDefault(
+            String.valueOf(record.get(record.getSchema().getField(AvroSchemas.RECORD_KEY).pos())),
+            1);
+  }
+
+  private List<Match> matches(ParquetColumns base) throws IOException {
     List<String> columns = new ArrayList<>(List.of(AvroSchemas.RECORD_KEY));
     if (ordering.size() == 1 && !ordering.equals(columns)) {
       columns.addAll(ordering);
     }
-    BitSet superseded = new BitSet();
-    // As in the library, a record meets only the first row with its key.
+    List<Match> matches = new ArrayList<>();
     Set<String> met = new HashSet<>();
     int position = 0;
     for (Map<String, ColumnReader> group = base.nextGroup(columns);
@@ -94,33 +144,25 @@ final class LogRecords implements FileGroupRecordBufferLoader<IndexedRecord> {
         group = base.nextGroup(columns)) {
       ColumnReader keys = group.get(AvroSchemas.RECORD_KEY);
       ColumnReader times = columns.size() > 1 ? group.get(columns.get(1)) : null;
-      if (keys == null) {
-        return Optional.empty();
-      }
       for (long left = base.groupRows(); left > 0; left--, position++) {
-        if (!hasValue(keys)) {
-          return Optional.empty();
+        if (keys == null || !hasValue(keys)) {
+          keyed = false;
+          return matches;
         }
         String key = keys.getBinary().toStringUsingUTF8();
         keys.consume();
         BufferedRecord<IndexedRecord> record = byKey.get(key);
-        if (record != null && met.add(key)) {
+        if (record != null) {
           Optional<Boolean> wins =
               ordering.isEmpty() || record.isCommitTimeOrderingDelete()
                   ? Optional.of(true)
                   : isAsNew(record, times);
-          if (wins.isEmpty()) {
-            return Optional.empty();
-          } else if (wins.get()) {
-            superseded.set(position);
-          } else {
-            byKey.remove(key);
-          }
+          matches.add(new Match(key, position, met.add(key), wins));
         }
         pass(times);
       }
     }
-    return Optional.of(superseded);
+    return matches;
   }
 
   private static boolean hasValue(ColumnReader column) {

@@ -97,6 +97,23 @@ class MergeOnReadTest {
   }
 
   @Test
+  void everyRowOfARepeatedKeyIsUpdatedOrDeleted() {
+    TestTable repeats =
+        new TestTable(folder.resolve("repeats"), table.store.current().definition());
+    repeats.append(1, 2, 3, 1, 2, 3);
+    new HudiItself(repeats).upsert("new", 2);
+    new HudiItself(repeats).delete(3);
+    Snapshot snapshot = repeats.store.current();
+    Path logged = folder.resolve("logged.parquet");
+
+    assertThat(snapshot.mergeApart(snapshot.files().get(0), logged).orElseThrow().stream())
+        .containsExactly(1, 2, 4, 5);
+    assertThat(TestTable.rows(logged))
+        .extracting(row -> row.get("id") + " " + row.get("name"))
+        .containsExactly("2 new", "2 new");
+  }
+
+  @Test
   void aSliceOfLogFilesAloneIsFound() throws Exception {
     Files.delete(table.store.current().files().get(0).location().toPath());
     table.configure(Map.of(TableConfig.INDEXES, ""));
