@@ -121,7 +121,7 @@ public final class StagedLoad {
         NewTable.define(
             format,
             adapter,
-            NewTable.storable(adapter, forFormat(columns, options), Listener.SILENT),
+            NewTable.storable(adapter, forFormat(columns, options.table()), Listener.SILENT),
             options.table());
     return options.keys() == Keys.APPEND ? List.of() : definition.key();
   }
@@ -141,7 +141,7 @@ public final class StagedLoad {
   public static StagedLoad open(Tarn tarn, String table, Schema columns, Options options) {
     if (!tarn.exists(table)) {
       try {
-        tarn.create(table, forFormat(columns, options), options.table());
+        tarn.create(table, forFormat(columns, options.table()), options.table());
       } catch (TarnException e) {
         // Every writer of a job tries, and one of them is first.
         if (!tarn.exists(table)) {
@@ -156,9 +156,9 @@ public final class StagedLoad {
     return new StagedLoad(tarn, Tarn.require(new Places(tarn).existing(table)), options);
   }
 
-  /** Only Iceberg has binary columns of one length. */
-  private static Schema forFormat(Schema columns, Options options) {
-    return options.table().format.orElse(Format.DEFAULT) == Format.ICEBERG
+  /** An engine's columns as a new table gets them: only Iceberg has binary ones of one length. */
+  public static Schema forFormat(Schema columns, TableOptions table) {
+    return table.format.orElse(Format.DEFAULT) == Format.ICEBERG
         ? columns
         : columns.map(
             field ->

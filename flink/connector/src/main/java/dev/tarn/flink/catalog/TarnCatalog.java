@@ -1,6 +1,7 @@
 package dev.tarn.flink.catalog;
 
 import dev.tarn.Description;
+import dev.tarn.StagedLoad;
 import dev.tarn.TableOptions;
 import dev.tarn.Tarn;
 import dev.tarn.catalog.Content;
@@ -232,7 +233,11 @@ final class TarnCatalog extends TablesOnly {
     tarn.catalog().ensure(name.parent());
     try {
       tarn.create(
-          name, folder, columns, layout, content(table.getComment(), Declarations.stored(options)));
+          name,
+          folder,
+          StagedLoad.forFormat(columns, layout),
+          layout,
+          content(table.getComment(), Declarations.stored(options)));
     } catch (TarnException e) {
       rethrowUnless(ErrorCode.TABLE_EXISTS, e);
       if (!tableExists(path)) {

@@ -5,15 +5,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.apache.flink.api.common.functions.Partitioner;
 import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.util.MathUtils;
 
 /** Sends all rows of a key to one writer, which keeps them in order. */
-final class KeyRouter extends Portable
-    implements KeySelector<RowData, Integer>, Partitioner<Integer> {
+final class KeyRouter extends Portable implements KeySelector<RowData, Integer> {
   private static final long serialVersionUID = 1L;
 
   private final List<RowData.FieldGetter> key = new ArrayList<>();
@@ -38,8 +39,16 @@ final class KeyRouter extends Portable
     return hash;
   }
 
-  @Override
-  public int partition(Integer hash, int writers) {
-    return MathUtils.murmurHash(hash) % writers;
+  /**
+   * Flink's {@code keyBy} would sort a batch job's rows, and a partitioner of one's own rules out
+   * unaligned checkpoints.
+   */
+  DataStream<RowData> route(DataStream<RowData> rows) {
+    return new DataStream<>(
+        rows.getExecutionEnvironment(),
+        new PartitionTransformation<>(
+            rows.getTransformation(),
+            new KeyGroupStreamPartitioner<>(
+                this, KeyGroupRangeAssignment.DEFAULT_LOWER_BOUND_MAX_PARALLELISM)));
   }
 }

@@ -127,7 +127,7 @@ public final class TarnTableSink
         spec.settings().getOptional(ConnectorOptions.UID).or(() -> names.generateUid("tarn"));
     KeyRouter router = new KeyRouter(spec.rows(), key);
     DataStreamSink<RowData> sink =
-        (writers.isPresent() && !key.isEmpty() ? rows.partitionCustom(router, router) : rows)
+        (writers.isPresent() && !key.isEmpty() ? router.route(rows) : rows)
             .sinkTo(new TarnSink(spec, batchJob, uid.isPresent()))
             .name(spec.identifier());
     uid.ifPresent(sink::uid);

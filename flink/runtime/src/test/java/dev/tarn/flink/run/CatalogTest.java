@@ -96,7 +96,7 @@ class CatalogTest extends Scripts {
 
   @Test
   void whatItCannotKeepIsRefused() {
-    run(use() + "CREATE TABLE d (id INT, n INT) WITH ('table-format' = 'delta')");
+    run(use() + "CREATE TABLE d (id BINARY(2), n INT) WITH ('table-format' = 'delta')");
     Map.of(
             "CREATE VIEW v AS SELECT 1", "TEMPORARY VIEW",
             "CREATE TABLE t (id INT) WITH ('connector' = 'datagen')", "other connectors",

@@ -39,6 +39,23 @@ class SqlScriptTest extends Scripts {
   }
 
   @Test
+  void severalWritersUpsertUnderUnalignedCheckpoints() {
+    assertThat(
+            query(
+                NUMBERS
+                    + """
+                    SET 'execution.checkpointing.interval' = '100ms';
+                    SET 'execution.checkpointing.unaligned.enabled' = 'true';
+                    CREATE TABLE t (k BIGINT PRIMARY KEY NOT ENFORCED, n BIGINT)
+                      WITH ('connector' = 'tarn', 'path' = '%s', 'sink.parallelism' = '2');
+                    INSERT INTO t SELECT MOD(id, 2), count(*) FROM numbers GROUP BY MOD(id, 2);
+                    TABLE t;
+                    """
+                        .formatted(path("t"))))
+        .containsExactlyInAnyOrder("0|50", "1|50");
+  }
+
+  @Test
   void aScriptWritesEachFileFormatInStreamingAndReadsItInBatch() {
     List<JobResult> jobs =
         run(
