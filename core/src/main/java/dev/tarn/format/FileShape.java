@@ -29,6 +29,8 @@ public record FileShape(Set<Trait> traits, List<String> metaColumns, Map<String,
     WIDE_DECIMALS,
     /** Int and bigint columns carry no Parquet annotation. */
     BARE_INTEGERS,
+    /** Once a float column has another type, readers convert old values by their decimal text. */
+    CONVERTS_FLOATS_AS_TEXT,
     /** A rewritten file succeeds the old one even when no row is left in it. */
     KEEPS_EMPTY_FILES,
     /**

@@ -10,35 +10,48 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The names and ids of the columns inside one Parquet file. */
-record FileColumns(String name, int id, List<FileColumns> children) {
+/**
+ * The names, ids and types of the columns inside one Parquet file.
+ *
+ * @param physical the Parquet type; empty for a group
+ */
+record FileColumns(String name, int id, String physical, List<FileColumns> children) {
   private static final String ABSENT = "__tarn_absent_";
 
-  private record Line(String name, int id, int children) {}
+  private record Line(String name, int id, String type, int children) {}
 
   /** By position, the columns of those files that carry no field ids. */
   static Map<Integer, FileColumns> withoutIds(Database database, List<Scan.File> files) {
+    Map<Integer, FileColumns> columns = ifAny(database, files, "count(field_id) = 0");
+    columns.values().removeIf(FileColumns::hasIds);
+    return columns;
+  }
+
+  /** By position, the columns of all files if an aggregate over the schema of one is true. */
+  static Map<Integer, FileColumns> ifAny(Database database, List<Scan.File> files, String having) {
     String footers = "parquet_schema(" + new Scan(files, List.of(), List.of()).paths() + ")";
     Map<Integer, List<Line>> lines = new HashMap<>();
     if (database.count(
             "SELECT count(*) FROM (SELECT 1 FROM "
                 + footers
-                + " GROUP BY file_name HAVING count(field_id) = 0)")
+                + " GROUP BY file_name HAVING "
+                + having
+                + ")")
         > 0) {
       database.forEach(
-          "SELECT name, coalesce(field_id, -1), coalesce(num_children, 0), column_id FROM "
+          "SELECT name, coalesce(field_id, -1), coalesce(num_children, 0), column_id, coalesce(type, '') FROM "
               + footers,
           row -> {
             int file = row.getLong(4) == 0 ? lines.size() : lines.size() - 1;
             lines
                 .computeIfAbsent(file, unseen -> new ArrayList<>())
-                .add(new Line(row.getString(1), row.getInt(2), row.getInt(3)));
+                .add(new Line(row.getString(1), row.getInt(2), row.getString(5), row.getInt(3)));
           });
     }
     Map<Integer, FileColumns> columns = new HashMap<>();
     lines.forEach((file, own) -> columns.put(file, tree(own.iterator())));
-    columns.values().removeIf(FileColumns::hasIds);
     return columns;
   }
 
@@ -48,7 +61,11 @@ record FileColumns(String name, int id, List<FileColumns> children) {
     for (int i = 0; i < line.children(); i++) {
       children.add(tree(lines));
     }
-    return new FileColumns(line.name(), line.id(), children);
+    return new FileColumns(line.name(), line.id(), line.type(), children);
+  }
+
+  Optional<FileColumns> child(String wanted) {
+    return children.stream().filter(child -> child.name.equalsIgnoreCase(wanted)).findFirst();
   }
 
   private boolean hasIds() {
@@ -108,7 +125,7 @@ record FileColumns(String name, int id, List<FileColumns> children) {
   }
 
   /** Old writers leave out a list's middle level; Parquet's rules tell by these names. */
-  private FileColumns element() {
+  FileColumns element() {
     FileColumns repeated = children.size() == 1 ? children.get(0) : this;
     return repeated.children.size() == 1
             && !repeated.name.equals("array")

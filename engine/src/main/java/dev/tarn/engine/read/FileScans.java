@@ -35,7 +35,8 @@ final class FileScans {
   private final Map<Scan.File, Lookup> known = new HashMap<>();
 
   /** How the fields are found in a file. */
-  private record Lookup(List<Field> fields, boolean byId, boolean nested) {}
+  private record Lookup(
+      List<Field> fields, boolean byId, boolean nested, Map<String, Drift> drifts) {}
 
   FileScans(Database database, Snapshot snapshot, Schema schema) {
     this.database = database;
@@ -100,12 +101,35 @@ final class FileScans {
     Map<Integer, FileColumns> bare =
         byId && !fresh.isEmpty() ? FileColumns.withoutIds(database, fresh) : Map.of();
     Map<Integer, List<String>> mapping = bare.isEmpty() ? Map.of() : snapshot.nameMapping();
-    Lookup usual = new Lookup(schema.fields(), byId, byId);
+    Map<Integer, Map<String, Drift>> drifts = byId || fresh.isEmpty() ? Map.of() : drifts(fresh);
     for (int i = 0; i < fresh.size(); i++) {
       FileColumns columns = bare.get(i);
+      Lookup usual = new Lookup(schema.fields(), byId, byId, drifts.getOrDefault(i, Map.of()));
       known.put(fresh.get(i), columns == null ? usual : byName(fresh.get(i), columns, mapping));
     }
     return files.stream().map(file -> requireNonNull(known.get(file))).toList();
+  }
+
+  /** By position and column name. */
+  private Map<Integer, Map<String, Drift>> drifts(List<Scan.File> files) {
+    boolean asText = snapshot.shape().has(Trait.CONVERTS_FLOATS_AS_TEXT);
+    Map<Integer, Map<String, Drift>> drifts = new HashMap<>();
+    if (asText || schema.fields().stream().anyMatch(field -> Drift.hasStructList(field.type()))) {
+      FileColumns.ifAny(database, files, "bool_or(" + Drift.suspects(schema.fields(), asText) + ")")
+          .forEach((file, columns) -> drifts.put(file, driftsIn(columns, asText)));
+    }
+    return drifts;
+  }
+
+  private Map<String, Drift> driftsIn(FileColumns columns, boolean asText) {
+    Map<String, Drift> drifts = new HashMap<>();
+    for (Field field : schema.fields()) {
+      columns
+          .child(field.storedName())
+          .flatMap(stored -> Drift.of(stored, TableScans.storedType(field.type()), asText))
+          .ifPresent(drift -> drifts.put(field.name(), drift));
+    }
+    return drifts;
   }
 
   private Lookup byName(Scan.File file, FileColumns columns, Map<Integer, List<String>> mapping) {
@@ -117,7 +141,7 @@ final class FileScans {
           database.nameOf(file)
               + " has no field ids, and the table has no name mapping to find its columns by. Have the engine that added the file rewrite it or, on Iceberg, set schema.name-mapping.default.");
     }
-    return new Lookup(columns.locate(schema.fields(), names), false, true);
+    return new Lookup(columns.locate(schema.fields(), names), false, true, Map.of());
   }
 
   private Scan scan(Lookup lookup, Rebase rebase, List<DataFile> files, List<Scan.File> stored) {
@@ -131,7 +155,9 @@ final class FileScans {
       // Positional names keep users' columns from hiding DuckDB's file_index and file_row_number.
       String alias = "c" + definitions.size();
       DataType storedType = TableScans.storedType(field.type());
-      String value = Reshape.sql(rebase.apply(alias, storedType), storedType, field.type());
+      Drift drift = lookup.drifts().get(field.name());
+      String read = drift == null ? alias : drift.apply(alias);
+      String value = Reshape.sql(rebase.apply(read, storedType), storedType, field.type());
       if (snapshot.shape().has(Trait.MATCHES_BY_ID)
           && files.stream().anyMatch(file -> identity(field, file).isPresent())) {
         // Files that were taken over from Hive leave out their partition columns.
@@ -149,7 +175,12 @@ final class FileScans {
         // Other readers take a partition value from the folder, where the empty text is null.
         value = "nullif(" + value + ", '')";
       }
-      definitions.add(definition(lookup, field, field.storedName(), alias));
+      definitions.add(
+          definition(
+              lookup,
+              drift == null ? field : field.withType(drift.held()),
+              field.storedName(),
+              alias));
       columns.add(new Scan.Column(field.name(), value));
     }
     return new Scan(

@@ -34,6 +34,7 @@ final class HudiSnapshot implements Snapshot {
           Trait.EMPTY_PARTITION_IS_NULL,
           Trait.WIDE_DECIMALS,
           Trait.BARE_INTEGERS,
+          Trait.CONVERTS_FLOATS_AS_TEXT,
           Trait.KEEPS_EMPTY_FILES);
 
   /**

@@ -122,7 +122,7 @@ final class StoredValues {
     if (type.isInteger() && (bound instanceof Integer || bound instanceof Long)) {
       return new Value.Int(((Number) bound).longValue());
     } else if ((type == Primitive.DOUBLE && bound instanceof Double)
-        || (type.isFloating() && bound instanceof Float)) {
+        || (type == Primitive.FLOAT && bound instanceof Float)) {
       return new Value.Real(((Number) bound).doubleValue());
     } else if (type == Primitive.STRING && bound instanceof CharSequence text) {
       return new Value.Text(text.toString());
