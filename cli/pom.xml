@@ -25,6 +25,17 @@
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-flink</artifactId>
+      <!-- ICU only measures text for Flink's own printing of results, and no class of Flink 1.20 names Javassist. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.ibm.icu</groupId>
+          <artifactId>icu4j</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.javassist</groupId>
+          <artifactId>javassist</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -47,7 +58,7 @@
 
   <properties>
     <!-- What only Flink needs. It gets a folder of its own, which other commands never open. -->
-    <flink.groups>org.apache.flink,org.apache.kafka,com.esotericsoftware.kryo,com.esotericsoftware.minlog,com.twitter,com.ibm.icu,tools.profiler</flink.groups>
+    <flink.groups>org.apache.flink,org.apache.kafka,com.esotericsoftware.kryo,com.esotericsoftware.minlog,com.twitter,tools.profiler</flink.groups>
     <duckdb.library>libduckdb_java.so_linux_amd64</duckdb.library>
   </properties>
 

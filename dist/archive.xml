@@ -49,7 +49,7 @@
     <dependencySet>
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
-        <include>org.duckdb:duckdb_jdbc</include>
+        <include>org.duckdb:duckdb_jdbc:jar:linux_*</include>
       </includes>
       <outputDirectory>lib</outputDirectory>
       <unpack>true</unpack>

@@ -14,6 +14,27 @@
     <dependency>
       <groupId>dev.tarn</groupId>
       <artifactId>tarn-flink-connector</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- DuckDB's usual jar also holds its libraries for macOS and Windows. -->
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <classifier>linux_amd64</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <classifier>linux_arm64</classifier>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
