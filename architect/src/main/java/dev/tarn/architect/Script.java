@@ -3,6 +3,7 @@ package dev.tarn.architect;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.Format;
+import dev.tarn.schema.Names;
 import dev.tarn.schema.SchemaRules;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,7 +114,7 @@ final class Script {
   }
 
   private static String name(String name) {
-    return "`" + name.replace("`", "``") + "`";
+    return Names.backticked(name);
   }
 
   private static String literal(String text) {

@@ -2,6 +2,7 @@ package dev.tarn.catalog;
 
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
+import dev.tarn.schema.Names;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,7 +132,7 @@ public record Name(List<String> parts) implements Serializable {
     StringJoiner text = new StringJoiner(".");
     for (String part : parts) {
       boolean plain = part.chars().noneMatch(c -> ".`/:".indexOf(c) >= 0);
-      text.add(plain ? part : "`" + part.replace("`", "``") + "`");
+      text.add(plain ? part : Names.backticked(part));
     }
     return text.toString();
   }

@@ -71,6 +71,9 @@ final class ServeCommand extends TableCommand {
 
   @Override
   void execute() {
+    if (!icebergProperties.isEmpty()) {
+      throw usage("the server has only Tarn's own catalog. Leave out --iceberg-catalog.");
+    }
     ServerOptions options = new ServerOptions().log(terminal()::notice);
     ifGiven(port, options::port);
     ifGiven(host, options::host);

@@ -226,6 +226,8 @@ class CommandLineTest {
   @Test
   void slipsOfUsageAreNamedInPlainWords() {
     assertThat(said("lod", "t")).contains("there is no command 'lod'. Did you mean load?");
+    assertThat(said("serve", "--iceberg-catalog", "a.b=c", "--max-time", "1h"))
+        .contains("Leave out --iceberg-catalog");
     assertThat(said("zap")).doesNotContain("Did you mean");
     assertThat(said("--json", "describe", "t")).contains("Name the command first");
     assertThat(said("query", "t", "select", "1")).contains("'1' is one argument too many");

@@ -15,7 +15,12 @@ public final class Names {
 
   /** Quotes a name where it needs it. */
   public static String quote(String name) {
-    return PLAIN.matcher(name).matches() ? name : "`" + name.replace("`", "``") + "`";
+    return PLAIN.matcher(name).matches() ? name : backticked(name);
+  }
+
+  /** A name in backticks, whether or not it needs them. */
+  public static String backticked(String name) {
+    return "`" + name.replace("`", "``") + "`";
   }
 
   public static String unquote(String text) {

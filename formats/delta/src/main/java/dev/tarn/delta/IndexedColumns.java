@@ -54,9 +54,7 @@ final class IndexedColumns {
 
   /** A column's name as Spark's SQL writes it. */
   static String sparkName(String name) {
-    return name.matches("\\w+") && !name.matches("\\d+")
-        ? name
-        : "`" + name.replace("`", "``") + "`";
+    return name.matches("\\w+") && !name.matches("\\d+") ? name : Names.backticked(name);
   }
 
   /** Whether every name in a value of {@link Settings#STATS_COLUMNS} leads to a data column. */

@@ -2,6 +2,7 @@ package dev.tarn.flink.frame;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.schema.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,7 @@ final class FlinkSql {
   private FlinkSql() {}
 
   static String name(String name) {
-    return "`" + name.replace("`", "``") + "`";
+    return Names.backticked(name);
   }
 
   static String names(List<String> names) {
