@@ -11,6 +11,7 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 
 /** What requests to all remote stores share: the log, the retries and the reading of faults. */
@@ -87,7 +88,7 @@ final class Requests {
       if (cause instanceof ConnectException
           || cause instanceof UnknownHostException
           || cause instanceof NoRouteToHostException
-          || cause instanceof SSLHandshakeException
+          || failsToSecure(cause)
           || (cause instanceof SocketTimeoutException
               && String.valueOf(cause.getMessage()).matches("(?i).*connect timed out"))) {
         return new StoreFault(
@@ -98,7 +99,7 @@ final class Requests {
                 + ": "
                 + (cause instanceof UnknownHostException
                     ? "its name is unknown"
-                    : cause instanceof SSLHandshakeException
+                    : failsToSecure(cause)
                         ? "the secure connection failed"
                         : "it refused the connection or did not answer")
                 + ". Check the host or endpoint, its certificate and the network.");
@@ -112,6 +113,13 @@ final class Requests {
             + " ("
             + root.getClass().getSimpleName()
             + "). Try again.");
+  }
+
+  /** Also when an https address leads to a server of plain HTTP. */
+  private static boolean failsToSecure(Throwable cause) {
+    return cause instanceof SSLHandshakeException
+        || (cause instanceof SSLException
+            && String.valueOf(cause.getMessage()).contains("unrecognized SSL message"));
   }
 
   /** An error reply, judged by its status alone. */

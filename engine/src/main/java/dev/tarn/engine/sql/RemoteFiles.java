@@ -5,6 +5,8 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.storage.Storage;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -160,10 +162,21 @@ final class RemoteFiles implements AutoCloseable {
 
   private void fetch(Copy copy) {
     CompletableFuture<?> arrival =
-        transfers.start(
-            "reading " + copy.origin(), () -> storage.download(copy.origin(), copy.path()));
+        transfers.start("reading " + copy.origin(), () -> download(copy));
     present.put(copy, arrival);
     taken += copy.bytes();
+  }
+
+  private void download(Copy copy) throws IOException {
+    try {
+      storage.download(copy.origin(), copy.path());
+    } catch (NoSuchFileException e) {
+      throw new TarnException(
+          ErrorCode.STORAGE_FAILED,
+          copy.origin()
+              + " is missing. If a vacuum removed it, read a newer version; otherwise restore the file.",
+          e);
+    }
   }
 
   /** A message with the files' own addresses in place of their copies'. */

@@ -177,6 +177,26 @@ class S3Test extends TableContract {
   }
 
   @Test
+  void httpsToAPlainServerIsNamed() {
+    S3ClientBuilder secure = client().endpointOverride(URI.create("https://" + server.authority()));
+    assertFails(
+        ErrorCode.STORE_UNREACHABLE,
+        () -> through(secure, new StoreOptions().retries(0)).table(at("t").path()),
+        "secure connection failed");
+  }
+
+  @Test
+  void aMissingDataFileIsNamed() {
+    String path = at("holed").path();
+    tarn.load(path, rides(0, 5, 1), as(Format.DELTA));
+    storage.walk(at("holed")).stream()
+        .map(Storage.Entry::location)
+        .filter(file -> file.name().endsWith(".parquet"))
+        .forEach(storage::delete);
+    assertFails(ErrorCode.STORAGE_FAILED, () -> query(tarn.table(path), "FROM t"), "is missing");
+  }
+
+  @Test
   void theLockOfADeadProcessRunsOut() throws IOException {
     Location ticket = at("stale/.tickets/lock~" + UUID.randomUUID());
     storage.put(ticket, new byte[0]);
