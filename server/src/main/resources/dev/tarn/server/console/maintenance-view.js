@@ -10,13 +10,14 @@ const TONES = {
   deferred: "warn",
   busy: "warn"
 };
+const UNITS = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]];
 const HEADINGS = ["Table", "Outcome", "Rewritten", "Vacuumed", "Took", "Why"];
 
 export async function maintenanceView() {
   const {enabled, interval_seconds: seconds, running, failure, runs} =
     await call("/maintenance/runs?limit=100");
   const hint = enabled ?
-    `This server maintains its tables, with ${count(seconds, "second")} between runs.` +
+    `This server maintains its tables, with ${pause(seconds)} between runs.` +
       (running ? " One is under way." : "") :
     "This server does not maintain its tables; start it with --maintain to change that. Runs of 'tarn maintain' with the same TARN_HOME show here too.";
   return [
@@ -27,6 +28,11 @@ export async function maintenanceView() {
       runs.length > 0 ? runs.map((run, i) => runView(run, i === 0)) :
                         h("p.empty", {}, "No runs yet.")),
   ];
+}
+
+function pause(seconds) {
+  const [length, unit] = UNITS.find(([each]) => seconds % each === 0);
+  return count(seconds / length, unit);
 }
 
 function runView(run, open) {

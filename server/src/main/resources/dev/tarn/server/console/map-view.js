@@ -107,7 +107,8 @@ export class MapView {
   spaced(sides) {
     this.evenly = this.choices.evenly ?? sides.some(isCrowded);
     if (!this.evenly || this.choices.evenly) return sides;
-    return sides.map((side) => ({...side, axis: axisOf(side.column.type, side.values, true)}));
+    return sides.map(
+      (side) => ({...side, axis: axisOf(side.column.type, side.values, isCrowded(side))}));
   }
 
   drawPanels(listings, sides) {

@@ -117,6 +117,7 @@ class ConsoleTest {
       browser.open(server.uri().resolve("/#/maintenance"));
 
       browser.awaitText("#runs .problem", "there is no folder");
+      assertThat(browser.text("#runs .hint")).contains("1 hour between runs");
       assertThat(server.get("/metrics").text())
           .contains("runs_total{status=\"broken\"} 1.0", "runs_total{status=\"finished\"} 0.0");
     }
