@@ -181,14 +181,8 @@ final class CsvFile extends TextFile {
 
   private List<String> namesIn(Line first) {
     List<String> names = new ArrayList<>(first.cells().stream().map(Spellings::trim).toList());
-    if (reading.options().skipLines().isEmpty()
-        && reading.target().schema().isEmpty()
-        && sample.looksLikeValues(0)) {
-      throw at(first.number())
-          .invalid(
-              "this line looks like values, not column names. Give --no-header, or --skip-lines "
-                  + (first.number() - 1)
-                  + " if it is the header.");
+    if (reading.options().skipLines().isEmpty() && reading.target().schema().isEmpty()) {
+      requireClearHeader(first);
     }
     List<Line> rows = sample.lines().subList(1, sample.lines().size());
     // An unnamed first column is how pandas and R write their row labels.
@@ -205,6 +199,25 @@ final class CsvFile extends TextFile {
       return IntStream.range(0, width).mapToObj(i -> i < names.size() ? names.get(i) : "").toList();
     }
     return names;
+  }
+
+  private void requireClearHeader(Line first) {
+    if (sample.hasSecondHeader()) {
+      long second = sample.lines().get(1).number();
+      throw at(second)
+          .invalid(
+              "this line has words where the rows below have numbers or dates. Give --skip-lines "
+                  + (second - 1)
+                  + " if it is the header, under a title; remove it if it holds units; or give --skip-lines "
+                  + (first.number() - 1)
+                  + " if it is a row.");
+    } else if (sample.looksLikeValues(0)) {
+      throw at(first.number())
+          .invalid(
+              "this line looks like values, not column names. Give --no-header, or --skip-lines "
+                  + (first.number() - 1)
+                  + " if it is the header.");
+    }
   }
 
   private List<String> namesFor(Line first) {

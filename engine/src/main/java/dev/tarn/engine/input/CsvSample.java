@@ -136,6 +136,25 @@ record CsvSample(char delimiter, List<Line> written, List<Line> lines) {
         && !namesTypedValues(index);
   }
 
+  /**
+   * Whether the second record could be the header: only words, one of them above only numbers or
+   * dates.
+   */
+  boolean hasSecondHeader() {
+    if (lines.size() < 4 || commonWidth() == 1) {
+      return false;
+    }
+    List<String> names = lines.get(1).cells();
+    return names.stream().noneMatch(CsvSample::isTyped)
+        && IntStream.range(0, names.size())
+            .filter(i -> !names.get(i).isEmpty() && !Spellings.isMarker(names.get(i)))
+            .anyMatch(
+                i ->
+                    lines.stream()
+                        .skip(2)
+                        .allMatch(line -> i < line.cells().size() && isTyped(line.cells().get(i))));
+  }
+
   private boolean namesTypedValues(int header) {
     List<String> names = lines.get(header).cells();
     return lines.stream()

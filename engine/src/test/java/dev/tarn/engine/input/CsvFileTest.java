@@ -68,6 +68,14 @@ class CsvFileTest extends InputFixture {
   }
 
   @Test
+  void aTitleAsWideAsTheTableIsNotTakenForTheHeader() {
+    assertInvalid(
+        () -> csv(NEW_TABLE, "Report for March, 2024\nid,v\n1,5\n2,6\n"),
+        "line 2",
+        "--skip-lines 1 if it is the header");
+  }
+
+  @Test
   void malformedFilesAreRefused() {
     assertInvalid(() -> csv(NEW_TABLE, "a,b\n1,2\n3\n"), "line 3", "1 value where 2");
     assertInvalid(() -> csv(NEW_TABLE, "a,b\n1,2\n3,4,\n5,6\n"), "line 3", "3 values where 2");
