@@ -99,10 +99,20 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
   static final class Routing extends Errand<Routing.Pieces> {
     private static final long serialVersionUID = 1L;
 
+    /** Passing rows on while they are in the processor's cache saves a fifth of the time. */
+    private static final String SMALL_FLUSHES =
+        "SET GLOBAL partitioned_write_flush_threshold = 32768";
+
+    /** DuckDB keeps 100 files open; with more ranges, every flush would start new pieces. */
+    private static final int FEW_RANGES = 64;
+
     record Pieces(Map<Integer, List<Scan.File>> byRange) implements Serializable {}
 
-    Routing(Parcel query, Terms terms) {
+    private final int ranges;
+
+    Routing(Parcel query, Terms terms, int ranges) {
       super(query, terms);
+      this.ranges = ranges;
     }
 
     @Override
@@ -110,7 +120,7 @@ abstract class Errand<R extends Serializable> implements Workers.Task<R> {
       boolean local = folder().isLocal();
       Path output =
           local ? folder().resolve(Storage.draftName()).toPath() : database.newScratchPath("");
-      database.execute(TaskRunner.ONE_FLUSH);
+      database.execute(ranges <= FEW_RANGES ? SMALL_FLUSHES : TaskRunner.ONE_FLUSH);
       database.keepJoinSides();
       database.execute(
           "COPY (%s) TO %s (%s, PARTITION_BY (%s))"

@@ -60,7 +60,10 @@ final class Spreader {
         run(
             "Routing",
             routes.stream()
-                .map(route -> new Errand.Routing(Parcel.of(route.query(), spill), terms(spill)))
+                .map(
+                    route ->
+                        new Errand.Routing(
+                            Parcel.of(route.query(), spill), terms(spill), route.ranges().size()))
                 .toList(),
             routes.stream().map(Plan.Route::rows).toList());
     for (int i = 0; i < routes.size(); i++) {
