@@ -102,20 +102,16 @@ final class Layouts {
                       && !fault.startsWith("Hudi cannot store the name"))
           .forEach(faults::add);
     }
-    faults.messages().forEach(fault -> report(target.at, fieldOf(target, fault), fault));
+    faults.messages().stream()
+        .map(
+            fault ->
+                target.at.has("ordering") ? fault.replace("--event-time", "--ordering") : fault)
+        .forEach(fault -> report(target.at, fieldOf(target, fault), fault));
   }
 
   private static String fieldOf(Target target, String fault) {
     return Stream.concat(
-            FLAG.matcher(fault)
-                .results()
-                .map(
-                    flag ->
-                        flag.group(1)
-                            .replace('-', '_')
-                            .replace(
-                                "event_time",
-                                target.at.has("ordering") ? "ordering" : "event_time")),
+            FLAG.matcher(fault).results().map(flag -> flag.group(1).replace('-', '_')),
             Stream.of(
                 fault.contains("file size")
                     ? "target_file_size"

@@ -2,6 +2,7 @@ package dev.tarn.architect;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.architect.ColumnType.Kind;
 import dev.tarn.core.Format;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.SchemaRules;
@@ -48,12 +49,22 @@ final class Script {
     boolean partitioned = target.isStock(Format.HUDI) || (stock && target.is(Target.Lifecycle.NEW));
     return table(
         target.name,
-        table.columns(),
+        target.isStock(Format.ICEBERG)
+            ? table.columns().stream().map(Script::widened).toList()
+            : table.columns(),
         keyed ? target.key.stream().map(table::spelled).toList() : List.of(),
         partitioned ? target.partitionColumns().stream().map(table::spelled).toList() : List.of(),
         !stock
             ? TarnOptions.of(target, catalog)
             : target.is(Format.HUDI) ? StockOptions.hudi(table) : StockOptions.iceberg(table));
+  }
+
+  /** Iceberg stores these as INT, and its sink fails on a key that is declared narrower. */
+  private static Column widened(Column column) {
+    return column.is(Kind.TINYINT, Kind.SMALLINT)
+        ? new Column(
+            column.name(), Optional.of(ColumnType.of(Kind.INT)), column.nullable(), column.line())
+        : column;
   }
 
   private static String table(

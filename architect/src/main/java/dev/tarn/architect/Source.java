@@ -143,10 +143,10 @@ record Source(
     at.report(
         Code.SOURCE_VALUES_UNCHECKED,
         "from",
-        "In this SQL Flink's own format reads the rows. It rounds or nulls a value that does not fit its column, and matches JSON's names with their letter case.",
+        "In the SQL that check gives, Flink's own format reads the rows. It rounds or nulls a value that does not fit its column, and matches JSON's names with their letter case.",
         checked().usesFlinksFormat()
             ? "Declare types that hold every value, and spell the columns as the data does."
-            : "Use 'tarn run', which reads these files as a load does and refuses such values.");
+            : "Declare types that hold every value. 'tarn run' is not affected: it reads these files as a load does.");
     if (path().filter(text -> text.matches(".*/[._][^/]*")).isPresent()) {
       at.report(
           Code.LOCATION_UNSUPPORTED,

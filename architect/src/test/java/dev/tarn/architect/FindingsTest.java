@@ -330,6 +330,18 @@ class FindingsTest {
   }
 
   @Test
+  void aLayoutFaultNamesTheDesignsOwnField() {
+    assertThat(
+            Design.offline()
+                .check(Design.of("delta; upsert; ordering: [region]").toString())
+                .findings())
+        .singleElement()
+        .matches(
+            found ->
+                found.reason().startsWith("ordering needs") && found.field().endsWith(".ordering"));
+  }
+
+  @Test
   void aCatalogsPasswordStaysOutOfTheSql() {
     String design = Design.of("delta; -location; table: sales.orders").toString();
     assertThat(

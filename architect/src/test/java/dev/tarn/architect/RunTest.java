@@ -83,7 +83,7 @@ class RunTest {
     // As printed, which is with Flink's own format.
     Flink.execute(
         Design.of(
-                "iceberg; source.replays: duplicates_acceptable; another; writes: upsert; ordering: [ordered_at]; key: [order_id, region]")
+                "iceberg; +order_id SMALLINT NOT NULL; source.replays: duplicates_acceptable; another; writes: upsert; ordering: [ordered_at]; key: [order_id, region]")
             .check(folder)
             .sql()
             .orElseThrow());
@@ -97,10 +97,12 @@ class RunTest {
     assertThat(rows("orders1")).containsExactlyInAnyOrder(row(1, "north", 5), row(2, "south", 3));
     assertThat(Design.codes(Design.of("iceberg").check(folder)))
         .containsExactly(Code.NEW_TABLE_EXISTS);
-    assertThat(Design.of("iceberg; existing").check(folder).findings()).isEmpty();
+    assertThat(Design.of("iceberg; existing; +order_id INT NOT NULL").check(folder).findings())
+        .isEmpty();
     assertThat(
             Design.codes(
-                Design.of("iceberg; existing; location: lake/orders1; key: [order_id, region]")
+                Design.of(
+                        "iceberg; existing; +order_id INT NOT NULL; location: lake/orders1; key: [order_id, region]")
                     .check(folder)))
         .containsExactly(Code.APPEND_KEY_NOT_UNIQUE);
   }
@@ -113,10 +115,16 @@ class RunTest {
         "a.csv",
         "north\t1.50\t2026-03-01 10:01:00.123\t1",
         "south\t2.50\t2026-03-01 10:02:00.123\t3");
-    run(
-        table
-            + "; existing; +order_id BIGINT NOT NULL; source.from: {type: files, path: incoming, format: csv, header: false, delimiter: tab}");
+    Verdict verdict =
+        Design.of(
+                table
+                    + "; existing; +order_id BIGINT NOT NULL; source.from: {type: files, path: incoming, format: csv, header: false, delimiter: tab}")
+            .check(folder);
+    Flink.run(verdict);
     assertThat(rows("orders")).containsExactlyInAnyOrder(row(1, "north", 1), row(3, "south", 2));
+    // Flink's own format reads the same rows.
+    Flink.execute(verdict.sql().orElseThrow());
+    assertThat(rows("orders")).hasSize(4).containsOnly(row(1, "north", 1), row(3, "south", 2));
   }
 
   @ParameterizedTest

@@ -68,6 +68,9 @@ class DesignCommandsTest {
     assertThat(run.out).containsPattern("d.yaml:\\d+: INCOMPLETE MUTABILITY_REQUIRED");
     assertThat(folder.resolve("t")).doesNotExist();
     assertThat(tarn("", "design", SAMPLE, "--to", path("d.yaml")).err).contains("is there already");
+    assertThat(tarn("", "design", SAMPLE, "--to", path("e"), "--record", path("e")).err)
+        .contains("the same file");
+    assertThat(tarn("", "design", SAMPLE, "--date-order", "dmy").out).contains("date_order: dmy");
   }
 
   @Test
