@@ -125,7 +125,7 @@ public final class Rows implements AutoCloseable {
   private Path export(String suffix) {
     String options =
         switch (suffix) {
-          case ".parquet" -> "FORMAT parquet, COMPRESSION zstd";
+          case ".parquet" -> "FORMAT parquet, COMPRESSION zstd, " + Sql.GREGORIAN;
           case ".csv" -> "FORMAT csv, HEADER";
           case ".tsv" -> "FORMAT csv, HEADER, DELIMITER '\t'";
           case ".jsonl", ".ndjson", ".json" -> "FORMAT json";

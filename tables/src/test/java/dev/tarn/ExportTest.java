@@ -1,9 +1,14 @@
 package dev.tarn;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -24,5 +29,15 @@ class ExportTest extends Lake {
     }
     load(LoadOptions.Mode.APPEND, List.of(Input.path(file)));
     assertRows("(" + rows + ") UNION ALL (" + rows + ")");
+  }
+
+  @Test
+  void aParquetFileTellsSparkItsCalendar() throws IOException {
+    make(in(Format.DELTA), "SELECT DATE '1500-01-01' AS day");
+    Path file = folder.resolve("out.parquet");
+    try (Rows result = table().query("FROM t")) {
+      result.writeTo(file);
+    }
+    assertThat(Files.readString(file, ISO_8859_1)).contains("org.apache.spark.version");
   }
 }

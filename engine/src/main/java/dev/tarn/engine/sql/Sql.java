@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells names, values and types in DuckDB's SQL, so that users' text stays text. */
 public final class Sql {
+  /** An option of COPY. Without this key in a Parquet file, Spark refuses dates before 1582. */
+  public static final String GREGORIAN = "KV_METADATA {'org.apache.spark.version': '3.5.0'}";
+
   private Sql() {}
 
   public static String name(String name) {

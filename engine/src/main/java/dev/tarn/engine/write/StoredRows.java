@@ -116,8 +116,7 @@ final class StoredRows {
     // Level 3 and larger dictionaries take a fifth longer, for files 1 to 3% smaller.
     options.add("COMPRESSION_LEVEL 2, DICTIONARY_SIZE_LIMIT 4096");
     options.add("ROW_GROUP_SIZE " + groupRows);
-    // Spark refuses dates before 1582 unless this key tells it that the calendar is Gregorian.
-    options.add("KV_METADATA {'org.apache.spark.version': '3.5.0'}");
+    options.add(Sql.GREGORIAN);
     if (storedFields().stream().anyMatch(field -> field.id() != Field.NO_ID)) {
       options.add(
           "FIELD_IDS {"
