@@ -1,6 +1,7 @@
 package dev.tarn;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
