@@ -118,14 +118,14 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
           matches(
               "-?(?:0|[1-9]\\d*)"
                   + (fractions ? "(?:\\.\\d+)?" : "")
-                  + (type == Primitive.FLOAT ? "" : "(?:[eE][-+]?\\d\\d?)?"));
+                  + (type == Primitive.FLOAT ? "" : "(?:[eE][-+]?\\d\\d?)?")
+                  // A long IN list would become a join, which loses the order of the rows.
+                  + "|NaN|nan|-?inf|-?Infinity");
       return "CASE WHEN "
           + brief
           + " THEN "
           + number
-          + " OR "
-          + value
-          + " IN ('NaN', 'nan', 'inf', '-inf', 'Infinity', '-Infinity') ELSE "
+          + " ELSE "
           + (fractions ? printsAlike : "false")
           + " END";
     } else if (type instanceof DataType.Decimal decimal) {

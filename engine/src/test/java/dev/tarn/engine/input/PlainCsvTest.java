@@ -94,6 +94,18 @@ class PlainCsvTest extends InputFixture {
   }
 
   @Test
+  void rowsKeepTheirOrderAcrossThreads() {
+    StringBuilder text = new StringBuilder("n,x,padding\n");
+    for (int row = 0; row < 200_000; row++) {
+      text.append(row).append(row % 9 == 0 ? ",NaN," : ",1.5,").append("p".repeat(80)).append('\n');
+    }
+    String staged =
+        fast(NEW_TABLE, write("in.csv", text.toString())).orElseThrow().scans().get(0).from();
+    assertThat(database.count("SELECT count(*) FROM " + staged + " WHERE c0 = file_row_number"))
+        .isEqualTo(200_000);
+  }
+
+  @Test
   void lateValuesStillDecideTheTypes() throws IOException {
     Path file =
         write(
