@@ -4,6 +4,7 @@ import dev.tarn.core.Faults;
 import dev.tarn.core.Format;
 import dev.tarn.format.ColumnStats;
 import dev.tarn.format.DataFile;
+import dev.tarn.format.KeptBounds;
 import dev.tarn.format.Snapshot;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.LayoutRules;
@@ -24,16 +25,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * Which layouts a table can take, how its format spells them, and what statistics it would keep.
  */
 final class LayoutChoices {
-  /** By default, Delta and Hudi keep statistics of so many columns. */
-  private static final int INDEXED_COLUMNS = 32;
-
-  private static final int ICEBERG_TEXT_BOUND = 16;
-  private static final int DELTA_TEXT_BOUND = 32;
-
   private final Handle table;
   private final Snapshot snapshot;
   private final TableDefinition definition;
   private final boolean isNew;
+  private final KeptBounds bounds;
   private final Map<ColumnPath, Boolean> bounded = new ConcurrentHashMap<>();
 
   LayoutChoices(Handle table, Snapshot snapshot, boolean isNew) {
@@ -41,6 +37,7 @@ final class LayoutChoices {
     this.snapshot = snapshot;
     this.definition = snapshot.definition();
     this.isNew = isNew;
+    this.bounds = table.adapter().keptBounds();
   }
 
   /** Delta keeps no order for a partitioned table, though an optimize can be given one. */
@@ -85,17 +82,16 @@ final class LayoutChoices {
 
   /** Readers skip files only by columns whose bounds the format keeps. */
   private boolean canOrder(String column) {
+    return isBoundable(column)
+        && (isNew
+            || !bounds.fixedColumns()
+            || (hasBounds(ColumnPath.of(column))
+                && (isEarly(column) || definition.layout().zorderBy().contains(column))));
+  }
+
+  private boolean isBoundable(String column) {
     DataType type = definition.schema().field(column).type();
-    return !type.isBytes()
-        && switch (table.format()) {
-          case ICEBERG -> true;
-          case DELTA -> type != DataType.Primitive.BOOLEAN;
-          // The index of a Hudi table takes no further column once it has files.
-          case HUDI ->
-              isNew
-                  || (hasBounds(ColumnPath.of(column))
-                      && (isEarly(column) || definition.layout().zorderBy().contains(column)));
-        };
+    return !type.isBytes() && (bounds.ofBooleans() || type != DataType.Primitive.BOOLEAN);
   }
 
   Layout spell(Arrangement arrangement) {
@@ -152,11 +148,7 @@ final class LayoutChoices {
           } else if (!hasBounds(column)) {
             return new ColumnStats(null, null, stats.nulls(), null);
           }
-          return switch (table.format()) {
-            case ICEBERG -> stats.shortened(ICEBERG_TEXT_BOUND);
-            case DELTA -> stats.shortened(DELTA_TEXT_BOUND);
-            case HUDI -> stats;
-          };
+          return stats.shortened(bounds.textLength());
         });
     return new DataFile(
         file.location(), file.rows(), file.bytes(), file.partition(), kept, file.pending());
@@ -167,17 +159,14 @@ final class LayoutChoices {
         column,
         unseen -> {
           String name = column.names().get(0);
-          DataType type = definition.schema().field(name).type();
-          return !type.isBytes()
-              && !(table.format() == Format.DELTA && type == DataType.Primitive.BOOLEAN)
-              && ((table.format() == Format.ICEBERG && isNew)
-                  || isEarly(name)
+          return isBoundable(name)
+              && (isEarly(name)
                   || snapshot.files().stream()
                       .anyMatch(file -> file.statsOf(column).min() != null));
         });
   }
 
   private boolean isEarly(String column) {
-    return definition.schema().names().indexOf(column) < INDEXED_COLUMNS;
+    return definition.schema().names().indexOf(column) < bounds.columns();
   }
 }

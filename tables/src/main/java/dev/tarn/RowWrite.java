@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.LoadResult.Status;
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
-import dev.tarn.core.Format;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.read.KeySet;
@@ -277,9 +276,8 @@ final class RowWrite {
                       columns.isEmpty()
                           ? "use fewer buckets"
                           : "partition more coarsely (a longer time grain, fewer buckets), or use "
-                              + (table.format() == Format.DELTA
-                                  ? "--clustered-by "
-                                  : "--zorder-by ")
+                              + LayoutRules.clusteringFlag(table.format())
+                              + " "
                               + columns
                               + " instead"));
     }

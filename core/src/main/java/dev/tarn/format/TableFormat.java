@@ -78,6 +78,8 @@ public interface TableFormat {
     return false;
   }
 
+  KeptBounds keptBounds();
+
   /** Whether a column can take a wider scalar type while old files stay as they are. */
   boolean canWiden(TableDefinition table, DataType from, DataType to);
 

@@ -194,8 +194,13 @@ public final class LayoutRules {
     }
   }
 
+  /** The flag that asks a format for clustering. */
+  public static String clusteringFlag(Format format) {
+    return format == Format.DELTA ? "--clustered-by" : "--zorder-by";
+  }
+
   private void checkFormat(Layout layout) {
-    String clustering = format == Format.DELTA ? "--clustered-by" : "--zorder-by";
+    String clustering = clusteringFlag(format);
     allow(
         !layout.partitionedBy().isEmpty(),
         format != Format.DELTA,

@@ -1,6 +1,7 @@
 package dev.tarn.delta;
 
 import dev.tarn.core.Location;
+import dev.tarn.format.KeptBounds;
 import dev.tarn.format.TableFormat;
 import dev.tarn.format.TableStore;
 import dev.tarn.layout.TableDefinition;
@@ -33,6 +34,15 @@ public final class DeltaFormat implements TableFormat {
   }
 
   /** Spark 3.5 reads no other widening, and these only in a table that has asked for them. */
+  @Override
+  public KeptBounds keptBounds() {
+    return new KeptBounds(
+        StatsWriter.TEXT_LENGTH,
+        IndexedColumns.DEFAULT_COUNT,
+        /* ofBooleans= */ false,
+        /* fixedColumns= */ false);
+  }
+
   @Override
   public boolean canWiden(TableDefinition table, DataType from, DataType to) {
     return Settings.isOn(table.properties(), Settings.TYPE_WIDENING)

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Which columns a table keeps statistics for. */
 final class IndexedColumns {
-  private static final int DEFAULT_COUNT = 32;
+  static final int DEFAULT_COUNT = 32;
 
   private IndexedColumns() {}
 

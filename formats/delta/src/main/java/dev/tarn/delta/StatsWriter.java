@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a file's statistics so that no reader skips a row that it should find. */
 final class StatsWriter {
-  private static final int TEXT_LENGTH = 32;
+  static final int TEXT_LENGTH = 32;
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();

@@ -1,6 +1,7 @@
 package dev.tarn.hudi;
 
 import dev.tarn.core.Location;
+import dev.tarn.format.KeptBounds;
 import dev.tarn.format.TableFormat;
 import dev.tarn.format.TableStore;
 import dev.tarn.layout.TableDefinition;
@@ -63,6 +64,15 @@ public final class HudiFormat implements TableFormat {
   @Override
   public boolean restoresByCopy() {
     return true;
+  }
+
+  @Override
+  public KeptBounds keptBounds() {
+    return new KeptBounds(
+        StatsRecords.SHORT_TEXT,
+        StatsIndex.SPARK_COLUMNS,
+        /* ofBooleans= */ true,
+        /* fixedColumns= */ true);
   }
 
   @Override

@@ -32,7 +32,7 @@ record StatsIndex(List<String> columns, boolean typed) {
       List.of(AvroSchemas.COMMIT_TIME, AvroSchemas.PARTITION_PATH, AvroSchemas.RECORD_KEY);
 
   /** Spark names so many columns at each of its writes, whatever the files have entries for. */
-  private static final int SPARK_COLUMNS = 32;
+  static final int SPARK_COLUMNS = 32;
 
   static StatsIndex read(TableFolder table, TableConfig config) throws IOException {
     Index index = Index.of(MetadataTable.COLUMN_STATS, definitions(table, config), config);

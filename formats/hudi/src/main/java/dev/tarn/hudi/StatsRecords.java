@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * would read them from footers, where it takes a column with a NaN to run from 0 to 0.
  */
 final class StatsRecords {
-  private static final int SHORT_TEXT = 32;
+  static final int SHORT_TEXT = 32;
 
   private record Column(String name, ColumnPath path, DataType type, boolean inLayout, String id) {}
 

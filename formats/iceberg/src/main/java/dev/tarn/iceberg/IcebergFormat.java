@@ -1,6 +1,7 @@
 package dev.tarn.iceberg;
 
 import dev.tarn.core.Location;
+import dev.tarn.format.KeptBounds;
 import dev.tarn.format.MetadataPointer;
 import dev.tarn.format.TableFormat;
 import dev.tarn.format.TableStore;
@@ -9,9 +10,13 @@ import dev.tarn.schema.DataType;
 import dev.tarn.storage.Storage;
 import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.TableProperties;
 
 /** Iceberg tables that live in a folder, as Spark's Hadoop catalog keeps them, or in a catalog. */
 public final class IcebergFormat implements TableFormat {
+  /** As in the default metrics mode. */
+  private static final int TEXT_BOUND = 16;
+
   private final Storage storage;
 
   public IcebergFormat(Storage storage) {
@@ -54,6 +59,15 @@ public final class IcebergFormat implements TableFormat {
     return type == DataType.Primitive.TINYINT || type == DataType.Primitive.SMALLINT
         ? DataType.Primitive.INT
         : type;
+  }
+
+  @Override
+  public KeptBounds keptBounds() {
+    return new KeptBounds(
+        TEXT_BOUND,
+        TableProperties.METRICS_MAX_INFERRED_COLUMN_DEFAULTS_DEFAULT,
+        /* ofBooleans= */ true,
+        /* fixedColumns= */ false);
   }
 
   @Override
