@@ -10,8 +10,8 @@ CREATE TABLE `orders_raw` (
 ) WITH (
   'connector' = 'filesystem',
   'path' = 'file:///data/changes.jsonl',
-  'format' = 'debezium-json',
-  'debezium-json.timestamp-format.standard' = 'ISO-8601'
+  'format' = 'tarn',
+  'tarn.syntax' = 'debezium_json'
 );
 
 CREATE TABLE `orders` (

@@ -13,8 +13,9 @@ CREATE TABLE `orders_raw` (
   'properties.isolation.level' = 'read_committed',
   'properties.allow.auto.create.topics' = 'false',
   'scan.startup.mode' = 'earliest-offset',
-  'format' = 'csv',
-  'csv.field-delimiter' = '|'
+  'format' = 'tarn',
+  'tarn.syntax' = 'csv',
+  'tarn.delimiter' = '|'
 );
 
 CREATE TABLE `orders` (

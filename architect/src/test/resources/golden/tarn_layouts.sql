@@ -14,8 +14,8 @@ CREATE TABLE `orders_raw` (
   'properties.allow.auto.create.topics' = 'false',
   'properties.group.id' = 'tarn',
   'scan.startup.mode' = 'group-offsets',
-  'format' = 'json',
-  'json.timestamp-format.standard' = 'ISO-8601'
+  'format' = 'tarn',
+  'tarn.syntax' = 'json'
 );
 
 CREATE TABLE `orders` (

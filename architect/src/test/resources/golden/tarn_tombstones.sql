@@ -14,8 +14,10 @@ CREATE TABLE `orders_raw` (
   'properties.isolation.level' = 'read_committed',
   'properties.allow.auto.create.topics' = 'false',
   'scan.bounded.mode' = 'latest-offset',
-  'key.format' = 'json',
-  'value.format' = 'json'
+  'key.format' = 'tarn',
+  'key.tarn.syntax' = 'json',
+  'value.format' = 'tarn',
+  'value.tarn.syntax' = 'json'
 );
 
 CREATE TABLE `orders` (

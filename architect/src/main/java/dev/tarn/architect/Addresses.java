@@ -18,7 +18,7 @@ final class Addresses {
           "(?i)^(abfss?|wasbs?)://[a-z0-9-]+@(?=[a-z0-9]+\\.(dfs|blob)\\.core\\.windows\\.net(/|$))");
   private static final Pattern SECRET_PARAMETER =
       Pattern.compile(
-          "(?i)[?#&;](sig|[^=?#&;/]{0,80}(key|auth|credential|passw|pwd|secret|signature|token)[^=?#&;/]{0,80})=");
+          "(?i)[?#&;](sig|[^=?#&;/]{0,80}(key|auth|credential|passw|pwd|secret|signature|token)[^=?#&;/]{0,80})=|/[^=/]{0,80}(passw(or)?d|secret|(secret|access|api)[._-]?(key|token))=");
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "<[^<>]*+>|\\$[{(]|\\{\\{|\\{\\w++}|%[A-Z_]{3,}+%|(^|/)\\$[A-Za-z_]|\\$[A-Z_]{2}|^~|(?i:(^|/)(tbd|todo|change_?me)(/|$))|(?<![A-Za-z])(TBD|TODO)(?![A-Za-z])");

@@ -143,11 +143,9 @@ public final class Architect {
       checkApart(targets.get(i), targets.subList(0, i), source, job);
     }
     // SQL for stock connectors alone must run where Tarn's jar is not.
-    Source printed =
-        targets.stream().anyMatch(target -> target.is(Target.Connector.TARN))
-            ? source.checked()
-            : source;
-    printed.checkReader();
+    boolean withTarn = targets.stream().anyMatch(target -> target.is(Target.Connector.TARN));
+    Source printed = withTarn ? source.checked() : source;
+    printed.checkReader(withTarn);
     if (source
         .path()
         .flatMap(path -> job.checkpointLocation().filter(other -> Addresses.overlap(path, other)))

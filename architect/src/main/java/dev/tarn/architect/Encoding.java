@@ -9,13 +9,15 @@ import java.util.stream.Stream;
  * How the rows of files or messages are written.
  *
  * @param hints options that only Tarn's reader has
+ * @param strict whether messages and lines go through Tarn's format, and not one of Flink's
  */
 record Encoding(
     Optional<Kind> kind,
     Timestamps timestamps,
     Optional<String> delimiter,
     boolean header,
-    Map<String, String> hints) {
+    Map<String, String> hints,
+    boolean strict) {
   enum Kind {
     JSON,
     CSV,
@@ -79,15 +81,26 @@ record Encoding(
                     ? Optional.of("\\t")
                     : Optional.of(text).filter(sign -> sign.matches("[,;|]"))),
         at.flag("header").orElse(false),
-        files ? Hints.read(at) : Map.of());
+        files ? Hints.read(at) : Map.of(),
+        false);
+  }
+
+  Encoding checked() {
+    return new Encoding(kind, timestamps, delimiter, header, hints, true);
   }
 
   /**
    * @param prefix empty, or {@code key.} or {@code value.} for a part of a Kafka message
    */
   Map<String, String> options(String prefix) {
-    String format = Section.word(kind.orElseThrow()).replace('_', '-');
     Map<String, String> options = new LinkedHashMap<>();
+    if (strict) {
+      options.put(prefix + "format", "tarn");
+      options.put(prefix + "tarn.syntax", Section.word(kind.orElseThrow()));
+      delimiter.ifPresent(sign -> options.put(prefix + "tarn.delimiter", sign));
+      return options;
+    }
+    String format = Section.word(kind.orElseThrow()).replace('_', '-');
     options.put(prefix + "format", format);
     delimiter.ifPresent(sign -> options.put(prefix + "csv.field-delimiter", sign));
     if (timestamps == Timestamps.ISO_8601) {

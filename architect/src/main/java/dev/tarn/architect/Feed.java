@@ -55,6 +55,9 @@ sealed interface Feed {
 
   Optional<Encoding.Kind> format();
 
+  /** The same without Flink's formats, which change a value that does not fit. */
+  Feed checked(List<Column> columns);
+
   static Optional<Feed> read(Section at, Addresses addresses) {
     Optional<Type> type =
         at.answer(
@@ -116,13 +119,15 @@ sealed interface Feed {
           .isEmpty();
     }
 
-    /** The same files through Tarn's reader, if it can read them. */
-    Folder checked() {
+    /** Tarn's reader where it can be, and else its format, which alone reads Base64. */
+    @Override
+    public Feed checked(List<Column> columns) {
       boolean can =
           watch.isEmpty()
               && inTarnsReach(path)
+              && columns.stream().noneMatch(column -> column.field().type().isBytes())
               && !format().equals(Optional.of(Encoding.Kind.DEBEZIUM_JSON));
-      return new Folder(path, encoding, watch, byTarn || can);
+      return new Folder(path, encoding.checked(), watch, byTarn || can);
     }
 
     @Override
@@ -203,6 +208,11 @@ sealed interface Feed {
           bounded);
     }
 
+    @Override
+    public Feed checked(List<Column> columns) {
+      return new Kafka(topic, servers, encoding.checked(), group, start, bounded);
+    }
+
     private static boolean isBroker(String text) {
       return text.matches("([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}")
           && Integer.parseInt(text.substring(text.lastIndexOf(':') + 1)) <= 65_535;
@@ -251,6 +261,11 @@ sealed interface Feed {
     private static final long MAX_SEQUENCE = 1_000_000;
 
     private static final int USUAL_LENGTH = 100;
+
+    @Override
+    public Feed checked(List<Column> columns) {
+      return this;
+    }
 
     private boolean canCount(Column column) {
       long most =

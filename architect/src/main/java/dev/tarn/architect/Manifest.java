@@ -61,12 +61,12 @@ public record Manifest(
         of(
             "source: files",
             "",
-            "connector path source.monitor-interval format json.timestamp-format.standard debezium-json.timestamp-format.standard csv.field-delimiter input input.*",
+            "connector path source.monitor-interval format json.timestamp-format.standard debezium-json.timestamp-format.standard csv.field-delimiter tarn.syntax tarn.delimiter input input.*",
             "Run on local files of each format."),
         of(
             "source: Kafka",
             KAFKA_CONNECTOR + " with Kafka " + KAFKA,
-            "connector topic properties.bootstrap.servers properties.isolation.level properties.allow.auto.create.topics properties.group.id scan.startup.mode scan.bounded.mode format json.timestamp-format.standard debezium-json.timestamp-format.standard csv.field-delimiter key.* value.*",
+            "connector topic properties.bootstrap.servers properties.isolation.level properties.allow.auto.create.topics properties.group.id scan.startup.mode scan.bounded.mode format json.timestamp-format.standard debezium-json.timestamp-format.standard csv.field-delimiter tarn.syntax tarn.delimiter key.* value.*",
             "Run against a real broker on loopback, without authentication, with JSON messages and tombstones."),
         of("source: datagen", "", "connector number-of-rows rows-per-second fields.*", "Run."));
   }

@@ -37,7 +37,8 @@ public final class Pipeline {
 
   /**
    * What Tarn runs: the same text for the same design, places and tables. Unlike {@link
-   * Verdict#sql}, it reads files with Tarn's reader even if every target has a stock connector.
+   * Verdict#sql}, it reads the source with Tarn's reader or format even if every target has a stock
+   * connector.
    */
   public String sql() {
     return sql;

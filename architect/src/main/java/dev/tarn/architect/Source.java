@@ -118,35 +118,35 @@ record Source(
     return !key.isEmpty() && feed.filter(from -> !from.keepsOrder()).isEmpty();
   }
 
-  /**
-   * The same through Tarn's reader where that can be, as Flink's formats change a value that does
-   * not fit. Bytes stay with those, which alone read them as Base64.
-   */
   Source checked() {
-    return feed.orElse(null) instanceof Feed.Folder folder
-            && columns.stream().noneMatch(column -> column.field().type().isBytes())
-        ? new Source(
-            at, name, columns, key, changelog, deletes, replays, Optional.of(folder.checked()))
-        : this;
+    return new Source(
+        at,
+        name,
+        columns,
+        key,
+        changelog,
+        deletes,
+        replays,
+        feed.map(from -> from.checked(columns)));
   }
 
-  private boolean usesFlinksFormat() {
-    return feed.flatMap(Feed::format).isPresent()
-        && !(feed.get() instanceof Feed.Folder folder && folder.byTarn());
-  }
-
-  /** Reports the traps of Flink's own formats, if one of them reads the rows. */
-  void checkReader() {
-    if (!usesFlinksFormat()) {
+  /**
+   * Reports the traps of Flink's own connectors and formats, where they read the rows.
+   *
+   * @param checked whether this is what {@link #checked} gave
+   */
+  void checkReader(boolean checked) {
+    if (feed.flatMap(Feed::format).isEmpty()
+        || (feed.get() instanceof Feed.Folder folder && folder.byTarn())) {
       return;
     }
-    at.report(
-        Code.SOURCE_VALUES_UNCHECKED,
-        "from",
-        "In the SQL that check gives, Flink's own format reads the rows. It rounds or nulls a value that does not fit its column, and matches JSON's names with their letter case.",
-        checked().usesFlinksFormat()
-            ? "Declare types that hold every value, and spell the columns as the data does."
-            : "Declare types that hold every value. 'tarn run' is not affected: it reads these files as a load does.");
+    if (!checked) {
+      at.report(
+          Code.SOURCE_VALUES_UNCHECKED,
+          "from",
+          "In the SQL that check gives, Flink's own format reads the rows. It rounds or nulls a value that does not fit its column, and matches JSON's names with their letter case.",
+          "Declare types that hold every value. 'tarn run' is not affected: it stops at such a value.");
+    }
     if (path().filter(text -> text.matches(".*/[._][^/]*")).isPresent()) {
       at.report(
           Code.LOCATION_UNSUPPORTED,

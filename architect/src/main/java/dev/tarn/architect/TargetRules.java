@@ -95,6 +95,8 @@ final class TargetRules {
     }
     if (at.has("key")) {
       at.ignored("generated_keys", "the table has a key");
+    } else if (target.format.isPresent() && !target.is(Format.HUDI) && target.is(Writes.APPEND)) {
+      at.ignored("generated_keys", "only Hudi generates keys");
     }
     if (at.has("ordering")) {
       at.ignored("event_time", "ordering is the event time already");
@@ -172,7 +174,7 @@ final class TargetRules {
       at.ignored(
           "ordering", "an append replaces no rows (a table's time column goes under event_time)");
     }
-    if (!at.has("key") && target.is(GeneratedKeys.DECLINED)) {
+    if (!at.has("key") && target.is(Format.HUDI) && target.is(GeneratedKeys.DECLINED)) {
       at.report(
           Code.AUTO_KEY_DECLINED,
           "generated_keys",

@@ -56,6 +56,16 @@ class ContractTest {
       Design.of(untimed + "; tarn").check(folder).pipeline().orElseThrow().createTables();
       scripts.add(Design.of(untimed + "; existing").check(folder).sql().orElseThrow());
     }
+    String changes =
+        "upsert; source.key: [order_id]; source.from.format: debezium_json; source.from.timestamps: iso_8601";
+    for (String stockOnly :
+        List.of(
+            changes + "; source.from.path: changes.jsonl",
+            "kafka; " + changes,
+            "kafka; source.from.timestamps: iso_8601",
+            "kafka; source.from.format: csv; source.from.delimiter: '|'")) {
+      scripts.add(Design.offline().check(Design.of(stockOnly).toString()).sql().orElseThrow());
+    }
     Map<String, Set<String>> emitted = new HashMap<>();
     scripts.stream()
         .flatMap(sql -> OPTIONS.matcher(sql).results())

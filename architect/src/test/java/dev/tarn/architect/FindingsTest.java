@@ -31,6 +31,7 @@ class FindingsTest {
       DESIGN_CONTRACT_INVALID | source.from.topic: orders
       DESIGN_CONTRACT_INVALID | ordering: [ordered_at]
       DESIGN_CONTRACT_INVALID | generated_keys: accepted
+      DESIGN_CONTRACT_INVALID | iceberg; -key; generated_keys: accepted
       DESIGN_CONTRACT_INVALID | tarn; lock: {provider: storage}
       DESIGN_CONTRACT_INVALID | delta; table_type: merge_on_read
       DESIGN_CONTRACT_INVALID | tarn; table: sales.orders
@@ -204,7 +205,7 @@ class FindingsTest {
       AUTO_KEY_DURABILITY | -key; generated_keys: accepted
       STABLE_KEY_NOT_IDEMPOTENT | source.replays: duplicates_acceptable
       SOURCE_VALUES_UNCHECKED | iceberg
-      SOURCE_VALUES_UNCHECKED | tarn; kafka
+      SOURCE_VALUES_UNCHECKED | iceberg; kafka
       EMPTY_VALUE_RISK | +region STRING
       TYPE_STORED_DIFFERENTLY | iceberg; +count SMALLINT
       HIGH_CARDINALITY_PARTITION_TRAP | partition_key: [order_id]
@@ -314,6 +315,7 @@ class FindingsTest {
         "location: 'abfss://lake:hunter2@shop.dfs.core.windows.net/orders'",
         "location: 'gs://bucket/orders?X-Goog-Signature=hunter2'",
         "location: 'lake/orders?sig=hunter2'",
+        "location: 'lake/password=hunter2'",
         "source.from.path: 'webhdfs://host:9870/in#token=hunter2'",
         "kafka; source.from.bootstrap_servers: 'user:hunter2@broker:9092'"
       })

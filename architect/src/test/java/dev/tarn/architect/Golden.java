@@ -27,6 +27,8 @@ enum Golden {
   TARN_DEBEZIUM(
       "delta; upsert; source.key: [order_id]; source.from: {type: files, path: changes.jsonl, format: debezium_json, timestamps: iso_8601}"),
   TARN_KAFKA_CSV("delta; kafka; source.from.format: csv; source.from.delimiter: '|'"),
+  TARN_WATCH(
+      "delta; source.from: {type: files, path: incoming, format: csv, header: false, delimiter: tab, watch: 10s}"),
   QUOTING(
       "delta; name: a`b;--c; location: \"lake/it's;--\"; +`select` STRING; +`größe;'x' ``y``` INT; source.from: {type: files, path: incoming, format: csv, header: true, delimiter: ';'}");
 

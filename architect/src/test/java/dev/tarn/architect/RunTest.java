@@ -135,6 +135,13 @@ class RunTest {
   }
 
   @Test
+  void aValueThatDoesNotFitStopsAWatchingJob() throws IOException {
+    incoming("a.json", order(1, "north", 1).replace("1.50", "1.505"));
+    assertThatThrownBy(() -> run("iceberg; source.from.watch: 1s"))
+        .hasMessageContaining("amount has '1.505'");
+  }
+
+  @Test
   void aFolderThatIsNamedLikeAFileHasNoOrder() throws IOException {
     Files.createDirectory(folder.resolve("export.json"));
     assertThatThrownBy(

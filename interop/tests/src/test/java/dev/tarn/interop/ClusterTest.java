@@ -94,7 +94,7 @@ class ClusterTest {
     Path incoming = Files.createDirectories(folder.resolve("incoming"));
     List<String> statements = new ArrayList<>();
     statements.add(
-        "CREATE TABLE incoming (id BIGINT, a INT, b STRING) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s', 'source.monitor-interval' = '100ms')"
+        "CREATE TABLE incoming (id BIGINT, a INT, b STRING) WITH ('connector' = 'filesystem', 'format' = 'tarn', 'tarn.syntax' = 'csv', 'path' = '%s', 'source.monitor-interval' = '100ms')"
             .formatted(incoming));
     StringBuilder inserts = new StringBuilder("EXECUTE STATEMENT SET BEGIN ");
     List<String> tables = new ArrayList<>();
