@@ -88,8 +88,10 @@ final class Commits {
     try (lease;
         Transaction transaction = table.store().begin(base, operation, inputs)) {
       TableWriter writer = new TableWriter(database, storage, table.location(), base, transaction);
+      boolean written = false;
       try {
         Prepared prepared = work.apply(writer);
+        written = true;
         database.listener().progress("Committing", 0);
         return commit(
             base,
@@ -102,16 +104,19 @@ final class Commits {
             });
       } catch (RuntimeException e) {
         if (!(e instanceof TarnException known && known.code() == ErrorCode.COMMIT_UNKNOWN)) {
-          undo(transaction, writer, e);
+          undo(
+              writer,
+              written && e instanceof Outdated ? transaction::giveWay : transaction::abort,
+              e);
         }
         throw e;
       }
     }
   }
 
-  private static void undo(Transaction transaction, TableWriter writer, RuntimeException cause) {
+  private static void undo(TableWriter writer, Runnable takeBack, RuntimeException cause) {
     // The files go first: on a full disk, taking the transaction back needs their room.
-    for (Runnable step : List.<Runnable>of(writer::discard, transaction::abort)) {
+    for (Runnable step : List.<Runnable>of(writer::discard, takeBack)) {
       try {
         step.run();
       } catch (RuntimeException e) {

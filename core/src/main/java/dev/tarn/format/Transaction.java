@@ -48,6 +48,11 @@ public interface Transaction extends AutoCloseable {
    */
   default void abort() {}
 
+  /** As {@link #abort}, when all its files have been written and it has lost to another commit. */
+  default void giveWay() {
+    abort();
+  }
+
   @Override
   default void close() {}
 }

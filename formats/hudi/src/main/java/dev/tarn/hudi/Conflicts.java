@@ -64,6 +64,15 @@ final class Conflicts {
     return false;
   }
 
+  static boolean othersWroteSince(Cut version, Timeline present) throws IOException {
+    for (Event commit : version.since(present)) {
+      if (CommitBody.parse(present.body(commit)).isAnotherEngines()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether some writer runs the clustering plans that it finds pending. */
   static boolean othersCluster(HudiSnapshot snapshot) throws IOException {
     if (Stream.of(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Location;
 import dev.tarn.core.TarnException;
+import dev.tarn.core.TimelineEntry.State;
 import dev.tarn.format.Change;
 import dev.tarn.format.CommitOutcome;
 import dev.tarn.format.DataFile;
@@ -234,16 +235,45 @@ final class HudiTransaction implements Transaction {
 
   @Override
   public void abort() {
+    end(false);
+  }
+
+  @Override
+  public void giveWay() {
+    end(operation == Operation.OPTIMIZE);
+  }
+
+  private void end(boolean mayComplete) {
     if (!over) {
       over = true;
       table.writing(
           () -> {
             try (WriteLock lock = WriteLock.acquire(table)) {
-              lock.settle(claim);
+              Optional<Event> action = mayComplete ? lock.inflight(claim) : Optional.empty();
+              if (action.isPresent()
+                  && Conflicts.othersWroteSince(planned.cut(), lock.timeline())) {
+                completeEmpty(lock, action.get());
+              } else {
+                lock.settle(claim);
+              }
               return true;
             }
           });
     }
+  }
+
+  /**
+   * Just after its commit, Spark lists the pending plans and reads each. Were one gone by then, it
+   * would report as failed a statement that has landed.
+   */
+  private void completeEmpty(WriteLock lock, Event action) throws IOException {
+    claim.markedFiles().forEach(table.storage()::delete);
+    table.storage().put(lock.timeline().locate(action.in(State.REQUESTED)), request);
+    lock.complete(
+        claim,
+        action,
+        Entries.of(Map.of()),
+        Commits.replacement(lock.config(), "CLUSTER", List.of(), Map.of(), Map.of()));
   }
 
   @Override

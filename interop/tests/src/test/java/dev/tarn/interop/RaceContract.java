@@ -11,7 +11,9 @@ import dev.tarn.Tarn;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
 import dev.tarn.core.Listener;
+import dev.tarn.core.TimelineEntry;
 import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +21,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +58,10 @@ abstract class RaceContract extends SinkContract {
     table.append(rows(50, 100));
   }
 
+  private Stream<TimelineEntry> timeline() {
+    return TARN.table(table.path().toString()).timeline().stream();
+  }
+
   /** Optimizes, and lets Spark act after each writing of the files, before their commit. */
   private int optimizeAround(Runnable... rivals) {
     AtomicInteger writings = new AtomicInteger();
@@ -78,7 +85,18 @@ abstract class RaceContract extends SinkContract {
     assertThat(optimizeAround(() -> table.sparkInserts(rows(100, 110))))
         .as("times that the files were written")
         .isEqualTo(1);
-    optimizeAround(() -> table.sparkChanges("DELETE FROM $t WHERE id = 7"));
+    List<TimelineEntry> pending = new ArrayList<>();
+    optimizeAround(
+        () -> {
+          table.sparkChanges("DELETE FROM $t WHERE id = 7");
+          timeline()
+              .filter(entry -> entry.state() != TimelineEntry.State.COMPLETED)
+              .forEach(pending::add);
+        });
+    // Spark may still be reading a plan that it saw pending.
+    assertThat(pending).hasSize(format == Format.HUDI ? 1 : 0);
+    assertThat(timeline().map(TimelineEntry::id))
+        .containsAll(pending.stream().map(TimelineEntry::id).toList());
     table.tarn();
     table.assertBothRead();
   }
