@@ -126,7 +126,11 @@ final class Decoder extends Portable implements DeserializationSchema<RowData> {
             "a line has %d values, and the source %d columns. Check the delimiter and the columns."
                 .formatted(texts.length, columns.size()));
       }
-      rows.add(row(RowKind.INSERT, texts));
+      @Nullable String[] values = new String[texts.length];
+      for (int i = 0; i < texts.length; i++) {
+        values[i] = ABSENT.equals(texts[i]) ? null : texts[i];
+      }
+      rows.add(row(RowKind.INSERT, values));
     }
   }
 
@@ -207,7 +211,7 @@ final class Decoder extends Portable implements DeserializationSchema<RowData> {
   private RowData row(RowKind kind, @Nullable String[] texts) {
     GenericRowData row = new GenericRowData(kind, texts.length);
     for (int i = 0; i < texts.length; i++) {
-      row.setField(i, columns.get(i).value(ABSENT.equals(texts[i]) ? null : texts[i]));
+      row.setField(i, columns.get(i).value(texts[i]));
     }
     return row;
   }

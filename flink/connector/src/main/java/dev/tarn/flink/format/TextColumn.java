@@ -64,7 +64,7 @@ record TextColumn(String name, LogicalType type, Parser parser) implements Seria
   private static Parser parser(RowType.RowField field) {
     LogicalType type = field.getType();
     return switch (type.getTypeRoot()) {
-      case CHAR, VARCHAR -> StringData::fromString;
+      case CHAR, VARCHAR -> TextColumn::whole;
       case BINARY, VARBINARY -> text -> Base64.getDecoder().decode(text);
       case BOOLEAN -> TextColumn::truth;
       case TINYINT -> text -> number(text).byteValueExact();
@@ -86,6 +86,12 @@ record TextColumn(String name, LogicalType type, Parser parser) implements Seria
               "the format tarn cannot read the %s of column %s. Declare it STRING to get its JSON."
                   .formatted(type.asSummaryString(), Names.quote(field.getName())));
     };
+  }
+
+  /** JSON can escape half a surrogate pair, which would be stored as a question mark. */
+  private static StringData whole(String text) {
+    require(text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE));
+    return StringData.fromString(text);
   }
 
   private static boolean truth(String text) {

@@ -51,6 +51,7 @@ class DecoderTest {
           FLOAT | "NaN" | NaN
           BOOLEAN | "Yes" | true
           STRING | 1.50 | 1.50
+          STRING | "\\ud83d\\ude00" | 😀
           STRING | {"a": [1, "}"]} | {"a": [1, "}"]}
           BYTES | "AQI=" | [1, 2]
           DATE | "1970-01-03" | 2
@@ -80,6 +81,7 @@ class DecoderTest {
           DOUBLE | 1e-400
           DOUBLE | "1d"
           BOOLEAN | "maybe"
+          STRING | "\\udc00"
           DATE | "2026-02-30"
           TIMESTAMP(3) | "2026-03-01T10:00:00Z"
           TIMESTAMP(3) WITH LOCAL TIME ZONE | "2026-03-01T10:00:00"
