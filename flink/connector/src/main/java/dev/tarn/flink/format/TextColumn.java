@@ -76,10 +76,15 @@ record TextColumn(String name, LogicalType type, Parser parser) implements Seria
       case DECIMAL -> text -> decimal(number(text), type);
       case DATE -> text -> Math.toIntExact(LocalDate.parse(text).toEpochDay());
       case TIME_WITHOUT_TIME_ZONE -> text -> LocalTime.parse(text).get(ChronoField.MILLI_OF_DAY);
-      case TIMESTAMP_WITHOUT_TIME_ZONE ->
-          text -> TimestampData.fromLocalDateTime(cut(LocalDateTime.parse(iso(text)), type));
-      case TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
-          text -> TimestampData.fromInstant(cut(OffsetDateTime.parse(iso(text)), type).toInstant());
+      case TIMESTAMP_WITHOUT_TIME_ZONE -> {
+        int unit = unitNanos(type);
+        yield text -> TimestampData.fromLocalDateTime(cut(LocalDateTime.parse(iso(text)), unit));
+      }
+      case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> {
+        int unit = unitNanos(type);
+        yield text ->
+            TimestampData.fromInstant(cut(OffsetDateTime.parse(iso(text)), unit).toInstant());
+      }
       default ->
           throw new TarnException(
               ErrorCode.INVALID_USAGE,
@@ -129,9 +134,12 @@ record TextColumn(String name, LogicalType type, Parser parser) implements Seria
     return timestamp.replace(' ', 'T');
   }
 
+  private static int unitNanos(LogicalType timestamp) {
+    return (int) Math.pow(10, NANOS_DIGITS - LogicalTypeChecks.getPrecision(timestamp));
+  }
+
   @SuppressWarnings("unchecked")
-  private static <T extends Temporal> T cut(T time, LogicalType type) {
-    int unit = (int) Math.pow(10, NANOS_DIGITS - LogicalTypeChecks.getPrecision(type));
+  private static <T extends Temporal> T cut(T time, int unit) {
     int nanos = time.get(ChronoField.NANO_OF_SECOND);
     return (T) time.with(ChronoField.NANO_OF_SECOND, nanos - nanos % unit);
   }
