@@ -12,6 +12,7 @@ import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -291,6 +292,20 @@ final class CsvFile extends TextFile {
     if (emptyRows[0] > 0) {
       reading.note("skipped rows without any value", emptyRows[0] + " in " + file.name());
     }
+  }
+
+  /** Adds one record of a file like this to a profile. */
+  void survey(Profile profile, String record) {
+    CsvRecords.read(
+        file.name(),
+        new StringReader(record),
+        0,
+        delimiter(),
+        reading.hasQuotes(),
+        line -> {
+          profile.add(new Node.Fields(names(), values(line)), file.place());
+          return false;
+        });
   }
 
   private List<Node> values(Line line) {

@@ -91,7 +91,7 @@ public final class Inputs {
               : text.convert(run, schema, encoder));
     }
     reading.announce();
-    return new StagedInput(schema, scans);
+    return new StagedInput(schema, scans, files.stream().noneMatch(Inputs::isParquet));
   }
 
   private static boolean isParquet(InputFile file) {

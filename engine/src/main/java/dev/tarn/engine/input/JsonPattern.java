@@ -1,5 +1,8 @@
 package dev.tarn.engine.input;
 
+import static dev.tarn.engine.input.RecordPattern.NEVER;
+import static dev.tarn.engine.input.RecordPattern.literal;
+
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
@@ -8,19 +11,21 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
- * A regular expression for the lines of {@link PlainJson}: objects with known keys, whose values
- * have the plainest spelling of their types. A schema has a fixed depth, so they form a regular
- * language. Stray commas and repeated keys are left to DuckDB, which refuses them.
+ * The {@link RecordPattern} for the lines of {@link PlainJson}: objects with known keys, whose
+ * values have the plainest spelling of their types. A schema has a fixed depth, so they form a
+ * regular language. Stray commas and repeated keys are left to DuckDB, which refuses them.
  *
  * @param longFractions whether doubles may have more digits than surely survive
  */
 record JsonPattern(Reading reading, boolean longFractions) {
-  private static final String GAP = "[ \\t]*";
-  private static final String NEVER = "[^\\x00-\\x{10FFFF}]";
-  private static final String TEXT = "\"(?:[^\"\\\\\\x00-\\x1f]|\\\\[\"\\\\/bfnrtu])*\"";
+  static final String GAP = "[ \t]*";
+  static final String ANY_LINE = GAP + "[^ \t\r\n][^\r\n]*";
 
-  String ofRows(Schema schema, Profile rows) {
-    return GAP + "(?:" + object(new DataType.Struct(schema.fields()), rows) + GAP + ")?";
+  private static final String QUOTE = "\\\"";
+  private static final String TEXT = "\\\"([^\"\\\\\0-\037]|\\\\[\"\\\\/bfnrtu])*\\\"";
+
+  String ofRow(Schema schema, Profile rows) {
+    return GAP + object(new DataType.Struct(schema.fields()), rows) + GAP;
   }
 
   private String object(DataType.Struct type, Profile values) {
@@ -33,14 +38,14 @@ record JsonPattern(Reading reading, boolean longFractions) {
               .spellingOf(field)
               .filter(spelling -> values.path().names().isEmpty() || spelling.equals(field.name()));
       if (key.isPresent() && key.get().chars().noneMatch(c -> c == '"' || c == '\\' || c < ' ')) {
-        members.add("\"\\Q" + key.get() + "\\E\"" + GAP + ":" + GAP + value(field, part));
+        members.add(literal('"' + key.get() + '"') + GAP + ":" + GAP + value(field, part));
       }
     }
-    return "\\{" + GAP + "(?:(?:," + GAP + ")?(?:" + members + ")" + GAP + ")*\\}";
+    return "\\{" + GAP + "((," + GAP + ")?(" + members + ")" + GAP + ")*\\}";
   }
 
   private String value(Field field, Profile values) {
-    return "(?:"
+    return "("
         + (reading.isRequired(values.path(), field) ? "" : "null|")
         + present(field, values)
         + ")";
@@ -53,13 +58,13 @@ record JsonPattern(Reading reading, boolean longFractions) {
       return struct.fields().stream().allMatch(Field::nullable) ? object(struct, values) : NEVER;
     } else if (type instanceof DataType.ListOf list) {
       String item = value(list.element(), values.of(list.element(), list)) + GAP;
-      return "\\[" + GAP + "(?:" + item + "(?:," + GAP + item + ")*)?\\]";
+      return "\\[" + GAP + "(" + item + "(," + GAP + item + ")*)?\\]";
     } else if (type == Primitive.STRING) {
       return values.scalars().isSurelyText() ? TEXT : NEVER;
     } else if (type == Primitive.DATE) {
-      return "\"" + PlainColumn.DATE + "\"";
+      return QUOTE + PlainColumn.DATE + QUOTE;
     } else if (type.isTimestamp()) {
-      return "\"" + PlainColumn.moment(field, values) + "\"";
+      return QUOTE + PlainColumn.moment(field, values) + QUOTE;
     }
     return type == Primitive.BOOLEAN ? "true|false" : number(type);
   }
@@ -67,22 +72,24 @@ record JsonPattern(Reading reading, boolean longFractions) {
   /** DuckDB reads -0 as a whole number, without its sign, and any fraction as a double. */
   private String number(DataType type) {
     if (type.isInteger()) {
-      return "0|-?[1-9]\\d*";
+      return PlainColumn.INTEGER;
     } else if (type == Primitive.DOUBLE) {
-      String fraction = longFractions ? "\\.\\d+" : "\\.\\d{1,8}";
+      String fraction = longFractions ? "\\.[0-9]+" : "\\.[0-9]{1,8}";
       return digits(
-              longFractions ? Numeral.DOUBLE_SAFE_DIGITS : 7, fraction + "(?:[eE][-+]?\\d\\d?)?")
-          + "|-?[1-9][eE][-+]?\\d\\d?";
+              longFractions ? Numeral.DOUBLE_SAFE_DIGITS : 7,
+              fraction + "(" + PlainColumn.EXPONENT + ")?")
+          + "|-?[1-9]"
+          + PlainColumn.EXPONENT;
     } else if (type instanceof DataType.Decimal decimal) {
       int whole = Math.min(decimal.precision(), Numeral.DOUBLE_SAFE_DIGITS) - decimal.scale();
       return whole < 1
           ? NEVER
-          : digits(whole, decimal.scale() == 0 ? NEVER : "\\.\\d{1," + decimal.scale() + "}");
+          : digits(whole, decimal.scale() == 0 ? NEVER : "\\.[0-9]{1," + decimal.scale() + "}");
     }
     return NEVER;
   }
 
   private static String digits(int whole, String fraction) {
-    return "0|-?0" + fraction + "|-?[1-9]\\d{0," + (whole - 1) + "}(?:" + fraction + ")?";
+    return "0|-?0" + fraction + "|-?[1-9][0-9]{0," + (whole - 1) + "}(" + fraction + ")?";
   }
 }

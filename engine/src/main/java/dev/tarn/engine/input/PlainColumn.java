@@ -1,5 +1,6 @@
 package dev.tarn.engine.input;
 
+import static dev.tarn.engine.input.RecordPattern.NEVER;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.ReadOptions.DecimalMark;
@@ -7,58 +8,26 @@ import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The SQL for one column of {@link PlainCsv}. It admits only the plainest spelling of each type,
- * for which DuckDB's cast is exact.
- *
- * @param value the SQL that gives the column's text
+ * One column of {@link PlainCsv}. It admits only the plainest spelling of each type, for which
+ * DuckDB's cast is exact or fails.
  */
-record PlainColumn(Reading reading, Profile profile, Field field, String value) {
-  static final String DATE = "[1-9]\\d{3}-\\d\\d-\\d\\d";
+record PlainColumn(Reading reading, Profile profile, Field field) {
+  static final String INTEGER = "0|-?[1-9][0-9]*";
+  static final String EXPONENT = "[eE][-+]?[0-9][0-9]?";
 
   private static final int FLOAT_SAFE_DIGITS = 6;
+  private static final String DAY = "-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
+  static final String DATE = "([0-9]{4}&~(0000))" + DAY;
   private static final String TIME =
-      DATE + "[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0{0,3})?";
-  private static final String OFFSET = "(?:Z|[-+](?:0\\d|1[0-7])(?::?[0-5]\\d)?)";
+      "[1-9][0-9]{3}" + DAY + "[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6}0{0,3})?";
+  private static final String OFFSET = "(Z|[-+](0[0-9]|1[0-7])(:?[0-5][0-9])?)";
 
-  /** The value in the column's type, if it is plain. */
-  String cast() {
-    DataType type = field.type();
-    if (type == Primitive.STRING) {
-      return reading.options().nullMarkers().isEmpty()
-          ? value
-          : "CASE WHEN NOT " + isMissing() + " THEN " + value + " END";
-    }
-    // Without an offset, the cast by way of timestamp is much the faster one.
-    String cast =
-        type.isScalar()
-            ? "TRY_CAST("
-                + (isReadAsUtc(field, profile) ? "TRY_CAST(" + value + " AS TIMESTAMP)" : pointed())
-                + " AS "
-                + Sql.type(type)
-                + ")"
-            : Sql.cast("NULL", type);
-    return "CASE WHEN NOT " + isMissing() + " THEN " + cast + " END";
-  }
-
-  /** Whether the value is plain, given the SQL for the result of its cast. */
-  String isPlain(String cast) {
-    String present =
-        field.type() == Primitive.STRING
-            ? isPlainText()
-            : "(" + cast + " IS NOT NULL AND " + isPlainSpelling(cast) + ")";
-    return "CASE WHEN "
-        + isMissing()
-        + " THEN "
-        + !reading.isRequired(profile.path(), field)
-        + " ELSE "
-        + present
-        + " END";
-  }
-
-  /** The plainest spelling of a timestamp, as a regular expression. */
+  /** The plainest spelling of a timestamp, for a {@link RecordPattern}. */
   static String moment(Field field, Profile profile) {
     return field.type() == Primitive.TIMESTAMP || isReadAsUtc(field, profile)
         ? TIME
@@ -69,81 +38,105 @@ record PlainColumn(Reading reading, Profile profile, Field field, String value) 
     return field.type() == Primitive.TIMESTAMPTZ && profile.scalars().hasZonelessTimes();
   }
 
-  private String isMissing() {
+  boolean isRequired() {
+    return reading.isRequired(profile.path(), field);
+  }
+
+  /** The expression for its plain cells. */
+  String cell(CsvPattern csv) {
+    String missing = anyOf(markers());
+    return csv.cell(
+        "(" + spelling() + (isRequired() ? ")&~(" : ")|(") + missing + ")", !isRequired());
+  }
+
+  /** The SQL that gives a plain cell's value, given that of its text. */
+  String cast(String text) {
+    DataType type = field.type();
+    String value = type == Primitive.STRING ? text : converted(text);
+    return markers().isEmpty()
+        ? value
+        // A long IN list would become a join, which loses the order of the rows.
+        : markers().stream()
+            .map(marker -> text + " <> " + Sql.text(marker))
+            .collect(joining(" AND ", "CASE WHEN ", " THEN " + value + " END"));
+  }
+
+  private String converted(String text) {
+    DataType type = field.type();
+    if (!type.isScalar()) {
+      return Sql.cast("NULL", type);
+    }
+    String pointed = hasCommas() ? "replace(" + text + ", ',', '.')" : text;
+    // Without an offset, the cast by way of timestamp is much the faster one.
+    String cast =
+        Sql.cast(isReadAsUtc(field, profile) ? Sql.cast(text, Primitive.TIMESTAMP) : pointed, type);
+    if (!type.isFloating()) {
+      return cast;
+    }
+    // No pattern can tell whether a longer number survives.
+    return Sql.cast(
+        "CASE WHEN strlen(%s) > %d AND CAST(%s AS VARCHAR) <> %s THEN error('rounded') ELSE %4$s END"
+            .formatted(
+                text,
+                type == Primitive.FLOAT ? FLOAT_SAFE_DIGITS : Numeral.DOUBLE_SAFE_DIGITS,
+                cast,
+                pointed),
+        type);
+  }
+
+  /** The texts that stand for a missing value. */
+  private List<String> markers() {
     boolean text =
         field.type() == Primitive.STRING
             || field.type() == Primitive.BINARY
             || field.type() instanceof DataType.Fixed;
-    return "("
-        + value
-        + " IS NULL"
-        + Stream.concat(
-                reading.options().nullMarkers().stream(),
-                text ? Stream.empty() : profile.scalars().markers().stream())
-            .map(marker -> " OR " + value + " = " + Sql.text(marker))
-            .collect(joining())
-        + ")";
+    return Stream.concat(
+            reading.options().nullMarkers().stream(),
+            text ? Stream.empty() : profile.scalars().markers().stream())
+        .toList();
   }
 
-  private String isPlainText() {
-    // A column that has held nothing but markers so far may yet turn out to be of any type.
-    return profile.scalars().isSurelyText()
-        ? "true"
-        : profile.scalars().markers().stream()
-            .map(marker -> " OR " + value + " = " + Sql.text(marker))
-            .collect(joining("", "(false", ")"));
+  private String anyOf(Collection<String> texts) {
+    return Stream.concat(
+            Stream.of(NEVER),
+            texts.stream()
+                .map(text -> reading.hasQuotes() ? text.replace("\"", "\"\"") : text)
+                .map(RecordPattern::literal))
+        .collect(joining("|"));
   }
 
   private boolean hasCommas() {
     return Types.isNumeric(field.type()) && profile.scalars().decimalMark() == DecimalMark.COMMA;
   }
 
-  private String pointed() {
-    return hasCommas() ? "translate(" + value + ", ',.', '.,')" : value;
-  }
-
-  private String isPlainSpelling(String cast) {
+  private String spelling() {
     DataType type = field.type();
-    String printsAlike = "CAST(" + cast + " AS VARCHAR) = " + pointed();
-    boolean fractions = profile.scalars().hasDecimalMark();
-    if (type.isInteger()) {
-      return printsAlike;
+    String mark = !profile.scalars().hasDecimalMark() ? NEVER : hasCommas() ? "," : "\\.";
+    if (type == Primitive.STRING) {
+      // A column that has held nothing but markers so far may yet turn out to be of any type.
+      return profile.scalars().isSurelyText()
+          ? CsvPattern.ANY_TEXT
+          : anyOf(profile.scalars().markers());
+    } else if (type.isInteger()) {
+      return INTEGER;
     } else if (type.isFloating()) {
-      String brief =
-          "strlen("
-              + value
-              + ") <= "
-              + (type == Primitive.FLOAT ? FLOAT_SAFE_DIGITS : Numeral.DOUBLE_SAFE_DIGITS);
-      String number =
-          matches(
-              "-?(?:0|[1-9]\\d*)"
-                  + (fractions ? "(?:\\.\\d+)?" : "")
-                  + (type == Primitive.FLOAT ? "" : "(?:[eE][-+]?\\d\\d?)?")
-                  // A long IN list would become a join, which loses the order of the rows.
-                  + "|NaN|nan|-?inf|-?Infinity");
-      return "CASE WHEN "
-          + brief
-          + " THEN "
-          + number
-          + " ELSE "
-          + (fractions ? printsAlike : "false")
-          + " END";
+      // A float with an exponent is always long enough for its cast to check it.
+      String rest =
+          type == Primitive.FLOAT
+              ? "(%s[0-9]+(e[-+][0-9][0-9])?)?".formatted(mark)
+              : "(%s[0-9]+)?(%s)?".formatted(mark, EXPONENT);
+      return "-?(0|[1-9][0-9]*)" + rest + "|NaN|nan|-?inf|-?Infinity";
     } else if (type instanceof DataType.Decimal decimal) {
       int digits = decimal.precision() - decimal.scale();
-      return matches(
-          "-?(?:0"
-              + (digits > 0 ? "|[1-9]\\d{0," + (digits - 1) + "}" : "")
-              + ")"
-              + (fractions && decimal.scale() > 0 ? "(?:\\.\\d{1," + decimal.scale() + "})?" : ""));
+      return "-?(0"
+          + (digits > 0 ? "|[1-9][0-9]{0," + (digits - 1) + "}" : "")
+          + ")"
+          + (decimal.scale() > 0 ? "(" + mark + "[0-9]{1," + decimal.scale() + "})?" : "");
     } else if (type == Primitive.DATE) {
-      return "strlen(" + value + ") = 10 AND " + printsAlike;
+      return DATE;
     } else if (type.isTimestamp()) {
-      return matches(moment(field, profile));
+      return moment(field, profile);
     }
-    return type == Primitive.BOOLEAN ? "lower(" + value + ") IN ('true', 'false')" : "false";
-  }
-
-  private String matches(String pattern) {
-    return "regexp_full_match(" + pointed() + ", " + Sql.text(pattern) + ")";
+    return type == Primitive.BOOLEAN ? "[tT][rR][uU][eE]|[fF][aA][lL][sS][eE]" : NEVER;
   }
 }

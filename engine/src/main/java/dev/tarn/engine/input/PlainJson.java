@@ -1,24 +1,22 @@
 package dev.tarn.engine.input;
 
-import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Sql;
-import dev.tarn.engine.sql.SqlFailure;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.StringJoiner;
-import java.util.function.DoubleConsumer;
 
-/** The fast way for JSON Lines: one pass holds the lines to a pattern, and one converts them. */
+/** The fast way for JSON Lines. */
 final class PlainJson extends PlainText {
-  /** The pattern of more fields outgrows the memory of its automaton, and becomes slow. */
-  private static final int MAX_FIELDS = 200;
+  private static final int MAX_FIELDS = 1000;
 
   /** Lists double the length of their items' pattern. */
   private static final int MAX_DEPTH = 6;
+
+  private static final String AS_TOLD = "auto_detect = false, hive_partitioning = false";
 
   /** Whether every fraction of a line that might be rounded prints as it is written. */
   private static final String FRACTIONS_SURVIVE =
@@ -29,29 +27,35 @@ final class PlainJson extends PlainText {
       """
           .formatted(Numeral.DOUBLE_SAFE_DIGITS);
 
-  private record Lines(PlainJson json, TextInput text, String lines, String plain, String convert)
+  /**
+   * The plan for all the files.
+   *
+   * @param brief matches the lines whose fractions are too short to be rounded
+   * @param longer matches those with fractions of any length
+   */
+  private record Lines(
+      PlainJson json,
+      TextInput text,
+      List<RecordFile> files,
+      String brief,
+      String longer,
+      String query)
       implements Plan {
     @Override
-    public boolean convert(Path file, DoubleConsumer progress) {
-      Database database = json.database;
-      long rows;
-      try {
-        rows =
-            database.count(
-                "SELECT count(*) FROM %s WHERE CASE WHEN %s THEN contains(line, '{') ELSE error('not plain') END"
-                    .formatted(lines, plain));
-      } catch (SqlFailure e) {
-        return false;
+    public OptionalLong count() {
+      OptionalLong rows = json.count(files, compile(brief));
+      if (rows.isPresent() || longer.equals(brief)) {
+        return rows;
       }
-      database.execute(Staging.copy(database.resources(), convert, file), progress);
-      return database.describeFile(file).rows() == rows;
+      rows = json.count(files, compile(longer));
+      return rows.isPresent() && json.rounded(files).isEmpty() ? rows : OptionalLong.empty();
     }
 
     @Override
     public void learn() {
-      json.database.forEach(
-          "SELECT line FROM %s WHERE NOT (%s) LIMIT %d".formatted(lines, plain, SAMPLE_ROWS),
-          row -> text.surveyJson(json.profile, row.getString(1)));
+      List<String> odd = refused(files, compile(longer), compile(JsonPattern.ANY_LINE));
+      (odd.isEmpty() ? json.rounded(files) : odd)
+          .forEach(line -> text.surveyJson(json.profile, line));
     }
   }
 
@@ -65,7 +69,7 @@ final class PlainJson extends PlainText {
       return Optional.empty();
     }
     text.survey(profile, SAMPLE_ROWS);
-    String files = list(text.files().stream().map(this::unpacked).toList());
+    List<RecordFile> files = text.files().stream().map(this::unpacked).toList();
     return convert(
         text,
         schema ->
@@ -82,7 +86,7 @@ final class PlainJson extends PlainText {
         .sum();
   }
 
-  private Plan plan(TextInput text, String files, Schema schema) {
+  private Plan plan(TextInput text, List<RecordFile> files, Schema schema) {
     DataType row = new DataType.Struct(schema.fields());
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner values = new StringJoiner(", ");
@@ -96,25 +100,31 @@ final class PlainJson extends PlainText {
       }
       values.add(value + " AS " + Staging.column(i));
     }
-    String plain = matches(schema, false);
-    String longer = matches(schema, true);
-    String alike = "auto_detect = false, hive_partitioning = false, ";
     return new Lines(
         this,
         text,
-        // No plain line holds a control character, so each is one value.
-        "read_csv(%s, %s compression = 'none', header = false, quote = '', escape = '', delim = e'\\x01', strict_mode = true, buffer_size = %d, max_line_size = %d, columns = {line: 'VARCHAR'})"
-            .formatted(files, alike, BUFFER_BYTES, BUFFER_BYTES / 2),
-        "CASE WHEN line IS NULL OR %s THEN true ELSE %s END"
-            .formatted(
-                plain, plain.equals(longer) ? "false" : longer + " AND " + FRACTIONS_SURVIVE),
-        "SELECT %s FROM (FROM read_json(%s, %s compression = 'uncompressed', format = 'newline_delimited', records = true, maximum_object_size = %d, columns = {%s}))"
-            .formatted(values, files, alike, BUFFER_BYTES / 2, columns));
+        files,
+        new JsonPattern(reading, false).ofRow(schema, profile),
+        new JsonPattern(reading, true).ofRow(schema, profile),
+        "SELECT %s FROM (FROM read_json(%s, %s, compression = 'uncompressed', format = 'newline_delimited', records = true, maximum_object_size = %d, columns = {%s}))"
+            .formatted(values, list(files), AS_TOLD, BUFFER_BYTES / 2, columns));
   }
 
-  private String matches(Schema schema, boolean longFractions) {
-    return "regexp_full_match(line, "
-        + Sql.text(new JsonPattern(reading, longFractions).ofRows(schema, profile))
-        + ")";
+  private static RecordPattern compile(String row) {
+    return RecordPattern.of(JsonPattern.GAP, List.of(row));
+  }
+
+  /** Lines with a fraction that a double may round. No plain line holds a control character. */
+  private List<String> rounded(List<RecordFile> files) {
+    return database.query(
+        "SELECT line FROM read_csv(%s, %s, compression = 'none', header = false, quote = '', escape = '', delim = e'\\x01', strict_mode = true, buffer_size = %d, max_line_size = %d, columns = {line: 'VARCHAR'}) WHERE NOT (%s) LIMIT %d"
+            .formatted(
+                list(files),
+                AS_TOLD,
+                BUFFER_BYTES,
+                BUFFER_BYTES / 2,
+                FRACTIONS_SURVIVE,
+                SAMPLE_ROWS),
+        row -> row.getString(1));
   }
 }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.core.ReadOptions.FileFormat;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.sql.SqlFailure;
@@ -18,13 +19,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
 /**
- * The fast way for large text input that a program has written: DuckDB converts it on all threads,
- * with the types of a sample.
+ * The fast way for large text input that a program has written: one pass holds its bytes to a
+ * pattern for the types of a sample, and DuckDB converts it in another, both on all threads.
  *
  * <p>It admits only values that can neither change a type nor lose anything. The rows that it turns
  * down join the sample, and it starts again if they change the plan. So it gives exactly what the
@@ -47,8 +48,11 @@ abstract class PlainText {
 
   /** How to convert some of the files, given a schema. Equal plans do the same. */
   interface Plan {
-    /** Writes the rows to a staged file, unless it turns some down. */
-    boolean convert(Path file, DoubleConsumer progress);
+    /** The number of rows; empty if it turns some down. */
+    OptionalLong count();
+
+    /** Gives the rows, in columns named by {@link Staging#column}, or fails. */
+    String query();
 
     /** Adds rows that it turned down to the profile. */
     void learn();
@@ -94,12 +98,12 @@ abstract class PlainText {
 
   abstract Optional<StagedInput> attempt(TextInput text, long maxColumns);
 
-  final Path unpacked(TextFile text) {
+  final RecordFile unpacked(TextFile text) {
     Path path = text.file.unpacked(database).path();
     if (text.file.gzipped()) {
       copies.add(path);
     }
-    return path;
+    return new RecordFile(path, 0);
   }
 
   final Optional<StagedInput> convert(TextInput text, Function<Schema, List<Plan>> planner) {
@@ -110,28 +114,54 @@ abstract class PlainText {
       if (plans.isEmpty() || plans.equals(previous)) {
         break;
       }
-      List<Scan.File> files = new ArrayList<>();
+      List<Long> rows = new ArrayList<>();
       for (Plan plan : plans) {
-        Path file = database.newScratchPath(".parquet");
-        outputs.add(file);
-        if (!plan.convert(
-            file,
-            done ->
-                database.listener().progress("Reading", (files.size() + done) / plans.size()))) {
-          plan.learn();
-          profile.finish();
-          break;
-        }
-        files.add(Footer.read(file.toString(), file).file());
+        plan.count().ifPresentOrElse(rows::add, plan::learn);
       }
-      if (files.size() == plans.size()) {
-        note(new DataType.Struct(schema.fields()), profile);
-        return Optional.of(new StagedInput(schema, Staging.scans(files, schema)));
+      if (rows.size() == plans.size()) {
+        return convert(schema, plans, rows);
       }
-      outputs.forEach(database::discard);
+      profile.finish();
       previous = plans;
     }
     return Optional.empty();
+  }
+
+  private Optional<StagedInput> convert(Schema schema, List<Plan> plans, List<Long> rows) {
+    List<Scan.File> files = new ArrayList<>();
+    for (Plan plan : plans) {
+      Path path = database.newScratchPath(".parquet");
+      outputs.add(path);
+      database.execute(
+          Staging.copy(database.resources(), schema, plan.query(), path),
+          done -> database.listener().progress("Reading", (files.size() + done) / plans.size()));
+      files.add(Footer.read(path.toString(), path).file());
+    }
+    if (!files.stream().map(Scan.File::rows).toList().equals(rows)) {
+      return Optional.empty();
+    }
+    note(new DataType.Struct(schema.fields()), profile);
+    return Optional.of(new StagedInput(schema, Staging.scans(files, schema), true));
+  }
+
+  /** The records of all the files; empty unless all match. */
+  final OptionalLong count(List<RecordFile> files, RecordPattern pattern) {
+    int threads = database.resources().threads();
+    List<OptionalLong> counts =
+        Parallel.map(
+            files, threads, file -> file.count(pattern, Math.max(1, threads / files.size())));
+    return counts.contains(OptionalLong.empty())
+        ? OptionalLong.empty()
+        : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
+  }
+
+  /** A sample of the records that a pattern turns down. */
+  static List<String> refused(List<RecordFile> files, RecordPattern wanted, RecordPattern any) {
+    List<String> records = new ArrayList<>();
+    for (int i = 0; i < files.size() && records.size() < SAMPLE_ROWS; i++) {
+      records.addAll(files.get(i).refused(wanted, any, SAMPLE_ROWS));
+    }
+    return records;
   }
 
   /** Says what the general reader says about such values. */
@@ -150,9 +180,9 @@ abstract class PlainText {
     }
   }
 
-  static String list(List<Path> paths) {
-    return paths.stream()
-        .map(path -> Sql.file(path.toAbsolutePath().toString()))
+  static String list(List<RecordFile> files) {
+    return files.stream()
+        .map(file -> Sql.file(file.path().toAbsolutePath().toString()))
         .collect(joining(", ", "[", "]"));
   }
 }

@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
  * Input that is known to fit a schema.
  *
  * @param scans in input order; each gives exactly the schema's columns, in its order and types
+ * @param converted whether the scans give their files' columns unchanged, and Tarn wrote those
  */
-public record StagedInput(Schema schema, List<Scan> scans) {
+public record StagedInput(Schema schema, List<Scan> scans, boolean converted) {
   /** Adds the target's columns that this lacks, with their defaults. */
   StagedInput withDefaults(Target target) {
     List<Field> fields = new ArrayList<>(schema.fields());
@@ -36,7 +37,8 @@ public record StagedInput(Schema schema, List<Scan> scans) {
         new Schema(fields),
         IntStream.range(0, scans.size())
             .mapToObj(i -> new Scan(scans.get(i).files(), scans.get(i).options(), columns.get(i)))
-            .toList());
+            .toList(),
+        converted && fields.equals(schema.fields()));
   }
 
   public long rows() {

@@ -7,6 +7,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Resources;
+import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.Schema;
@@ -27,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Staging implements AutoCloseable {
   private static final long MAX_BATCH_BYTES = 64 << 20;
-  private static final long MAX_GROUP_BYTES = 16 << 20;
   private static final int MIN_OBJECT_BYTES = 1 << 20;
 
   private final Database database;
@@ -72,17 +72,18 @@ final class Staging implements AutoCloseable {
     return "c" + index;
   }
 
-  /** Writes the result of a query whose columns are named by {@link #column}. */
-  static String copy(Resources resources, String query, Path file) {
-    long groupBytes =
-        Math.min(MAX_GROUP_BYTES, resources.memoryLimit().bytes() / resources.threads() / 16);
-    return "COPY ("
-        + query
-        + ") TO "
-        + Sql.text(file.toString())
-        + " (FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE_BYTES "
-        + groupBytes
-        + ")";
+  /**
+   * Writes the result of a query whose columns are named by {@link #column}, in row groups that a
+   * table can take as they are.
+   */
+  static String copy(Resources resources, Schema schema, String query, Path file) {
+    return "COPY (%s) TO %s (%s, ROW_GROUP_SIZE %d, ROW_GROUP_SIZE_BYTES %d)"
+        .formatted(
+            query,
+            Sql.text(file.toString()),
+            Sql.TABLE_ENCODING,
+            RowGroups.MAX_ROWS,
+            RowGroups.maxBytes(resources, schema.leaves().size()));
   }
 
   /** The scans over staged files: none if they hold no row. */
@@ -151,6 +152,7 @@ final class Staging implements AutoCloseable {
     database.execute(
         copy(
             database.resources(),
+            schema,
             "SELECT "
                 + casts
                 + " FROM read_json("

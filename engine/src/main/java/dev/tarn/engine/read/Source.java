@@ -33,6 +33,7 @@ public final class Source {
   private final Schema schema;
   private final List<Piece> pieces;
   private final long rows;
+  private final boolean converted;
 
   /**
    * The files {@code start} up to {@code end} of a scan, or the positions {@code from} up to {@code
@@ -68,6 +69,11 @@ public final class Source {
   }
 
   private Source(Schema schema, List<Piece> pieces) {
+    this(schema, pieces, false);
+  }
+
+  private Source(Schema schema, List<Piece> pieces, boolean converted) {
+    this.converted = converted;
     this.schema = schema;
     this.pieces = pieces;
     this.rows = pieces.stream().mapToLong(Piece::rows).sum();
@@ -116,7 +122,7 @@ public final class Source {
             .anyMatch(
                 column -> Names.fold(column.sql()).matches("(?s).*\"file_(index|row_number)\".*"));
     if (!hides) {
-      return source;
+      return new Source(source.schema, source.pieces, input.converted());
     }
     return stage(
         database,
@@ -155,6 +161,11 @@ public final class Source {
 
   public long rows() {
     return rows;
+  }
+
+  /** Whether the rows are exactly those of the files, which Tarn converted from text. */
+  public boolean isConverted() {
+    return converted;
   }
 
   /** How many row numbers the files take up: deleted rows have them too. */
@@ -225,7 +236,13 @@ public final class Source {
         schema,
         pieces.stream()
             .map(p -> p.part(p.start(), p.end(), p.firstRow() + first, p.from(), p.to()))
-            .toList());
+            .toList(),
+        converted);
+  }
+
+  /** The number of its first file's first row. */
+  public long firstRow() {
+    return pieces.isEmpty() ? 0 : pieces.get(0).firstRow();
   }
 
   /** The live rows from the {@code start}th up to the {@code end}th, reading only their files. */

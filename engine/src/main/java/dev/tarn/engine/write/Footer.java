@@ -14,8 +14,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -124,6 +126,40 @@ final class Footer {
       }
     }
     return columns;
+  }
+
+  /** The same, whatever the columns are called. */
+  List<SchemaElement> unnamedColumns() {
+    List<SchemaElement> columns = columns();
+    columns.forEach(column -> column.setName("").unsetField_id());
+    return columns;
+  }
+
+  /** Gives the chunks of all row groups the names that the schema has for them. */
+  void nameChunks() {
+    List<List<String>> paths = new ArrayList<>();
+    Iterator<SchemaElement> elements = schema().iterator();
+    collectPaths(elements.next(), List.of(), elements, paths);
+    for (RowGroup group : rowGroups()) {
+      for (int i = 0; i < paths.size(); i++) {
+        group.getColumns().get(i).getMeta_data().setPath_in_schema(paths.get(i));
+      }
+    }
+  }
+
+  private static void collectPaths(
+      SchemaElement element,
+      List<String> path,
+      Iterator<SchemaElement> rest,
+      List<List<String>> paths) {
+    if (element.getNum_children() == 0) {
+      paths.add(path);
+    }
+    for (int i = 0; i < element.getNum_children(); i++) {
+      SchemaElement child = rest.next();
+      collectPaths(
+          child, Stream.concat(path.stream(), Stream.of(child.getName())).toList(), rest, paths);
+    }
   }
 
   /** The footer of a file like this one with other row groups. */

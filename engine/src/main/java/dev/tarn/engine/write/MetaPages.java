@@ -33,6 +33,14 @@ final class MetaPages {
 
   /** A column's text in one file, which the row's number follows if it is {@code numbered}. */
   record Text(String start, boolean numbered) {
+    /** Whether a column's text is of this kind. */
+    static boolean suits(MetaColumn column) {
+      List<MetaColumn.Part> parts = column.parts();
+      int number = parts.indexOf(Slot.ROW_NUMBER);
+      return (number < 0 || number == parts.size() - 1)
+          && parts.stream().noneMatch(MetaColumn.ColumnText.class::isInstance);
+    }
+
     static Text of(MetaColumn column, Location table, Location file) {
       List<MetaColumn.Part> parts = column.parts();
       boolean numbered = !parts.isEmpty() && parts.get(parts.size() - 1) == Slot.ROW_NUMBER;

@@ -2,6 +2,7 @@ package dev.tarn.engine.write;
 
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.sql.Resources;
+import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.plan.FileSizes;
 import dev.tarn.schema.Field;
 import java.util.List;
@@ -13,23 +14,18 @@ import java.util.List;
  * @param overhead the bytes of a file besides its rows
  * @param inMemory the bytes of a row in the engine
  */
-record RowSize(double stored, double overhead, double inMemory) {
-  /** Small enough for readers to skip most of a large file, and large enough to compress well. */
-  private static final long GROUP_ROWS = 147_456;
-
+record RowSize(double stored, double overhead, double inMemory, int columns) {
   /** DuckDB's vector size, below which it does not cut row groups. */
   private static final long MIN_GROUP_ROWS = 2_048;
-
-  private static final long MAX_GROUP_BYTES = 128L << 20;
-
-  /** The share of a thread's memory that one piece may take, as it is copied several times. */
-  private static final int COPIES = 10;
 
   /** A first guess, from the files that the rows are in now. */
   static RowSize guess(Source source, int metaColumns) {
     double stored = source.bytes() / (double) Math.max(1, source.rows());
     return new RowSize(
-        stored, 0, stored + fixedWidth(source.schema().fields()) + 64.0 * metaColumns);
+        stored,
+        0,
+        stored + fixedWidth(source.schema().fields()) + 64.0 * metaColumns,
+        source.schema().leaves().size());
   }
 
   private static double fixedWidth(List<Field> fields) {
@@ -55,11 +51,12 @@ record RowSize(double stored, double overhead, double inMemory) {
     return new RowSize(
         data / rows,
         (fileBytes - data) / (double) footers.size(),
-        inMemory - stored + unpacked / rows);
+        inMemory - stored + unpacked / rows,
+        columns);
   }
 
   RowSize scaled(double factor) {
-    return new RowSize(stored * factor, overhead, inMemory);
+    return new RowSize(stored * factor, overhead, inMemory, columns);
   }
 
   /** Whether so many rows make one file, however badly they compress once moved. */
@@ -74,14 +71,12 @@ record RowSize(double stored, double overhead, double inMemory) {
 
   /** The most rows that a thread should hold at once. */
   long pieceRows(Resources resources) {
-    return Math.max(
-        MIN_GROUP_ROWS,
-        (long) (resources.memoryLimit().bytes() / (inMemory * resources.threads() * COPIES)));
+    return Math.max(MIN_GROUP_ROWS, (long) (RowGroups.heldBytes(resources) / inMemory));
   }
 
   long groupRows(Resources resources) {
     return Math.max(
         MIN_GROUP_ROWS,
-        Math.min(Math.min(GROUP_ROWS, pieceRows(resources)), (long) (MAX_GROUP_BYTES / inMemory)));
+        Math.min(RowGroups.MAX_ROWS, (long) (RowGroups.maxBytes(resources, columns) / inMemory)));
   }
 }

@@ -16,10 +16,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ConvertedType;
@@ -87,21 +84,14 @@ final class Stamper {
       Footer.begin(out);
       long row = task.firstRow();
       for (RowGroup group : footer.rowGroups()) {
-        long start = out.position();
-        List<ColumnChunk> chunks = new ArrayList<>();
-        // Two columns often have the same text, which is then compressed once.
-        Map<Text, MetaPages> made = new HashMap<>();
+        Chunks chunks = new Chunks(group, row, out);
         for (int i = 0; i < texts.size(); i++) {
-          if (!made.containsKey(texts.get(i))) {
-            made.put(texts.get(i), new MetaPages(texts.get(i), row, (int) group.getNum_rows()));
-          }
-          chunks.add(
-              Objects.requireNonNull(made.get(texts.get(i))).writeTo(out, columns.get(i).name()));
+          chunks.make(columns.get(i).name(), texts.get(i));
         }
         for (ColumnChunk chunk : group.getColumns()) {
-          chunks.add(Chunks.move(chunk, in, out));
+          chunks.move(chunk, in);
         }
-        Chunks.regroup(group, chunks, start, out);
+        chunks.finish();
         row += group.getNum_rows();
       }
       footer.prependColumns(

@@ -111,10 +111,7 @@ final class StoredRows {
   /** The options of COPY, for row groups of at most so many rows. */
   List<String> options(long groupRows) {
     List<String> options = new ArrayList<>();
-    // Version 1 encodings: Spark 3.5's own reader does not know version 2's for floats.
-    options.add("FORMAT parquet, PARQUET_VERSION v1, COMPRESSION zstd, WRITE_BLOOM_FILTER false");
-    // Level 3 and larger dictionaries take a fifth longer, for files 1 to 3% smaller.
-    options.add("COMPRESSION_LEVEL 2, DICTIONARY_SIZE_LIMIT 4096");
+    options.add(Sql.TABLE_ENCODING);
     options.add("ROW_GROUP_SIZE " + groupRows);
     options.add(Sql.GREGORIAN);
     if (storedFields().stream().anyMatch(field -> field.id() != Field.NO_ID)) {

@@ -77,7 +77,19 @@ public final class TableWriter {
 
   /** Writes rows that are new to the table. */
   public List<DataFile> writeNew(Job job) {
-    return write(List.of(job), StoredRows.Origin.NEW, transaction::newFile);
+    Assembler assembler = assembler(StoredRows.Origin.NEW);
+    Assembler.Result copied =
+        assembler.run(
+            List.of(job),
+            new ConvertedRows(snapshot, transaction.metaColumns(), assembler)::pieces,
+            partition -> track(transaction.newFile(partition)));
+    return copied.left().isEmpty()
+        ? copied.files()
+        : write(List.of(job), StoredRows.Origin.NEW, transaction::newFile);
+  }
+
+  private Assembler assembler(StoredRows.Origin origin) {
+    return new Assembler(database, table, snapshot, transaction.metaColumns(), origin);
   }
 
   /**
@@ -127,11 +139,13 @@ public final class TableWriter {
       }
     }
     List<DataFile> written = new ArrayList<>();
-    Splicer splicer = new Splicer(database, table, snapshot, stored, transaction.metaColumns());
+    Assembler assembler = assembler(StoredRows.Origin.TABLE);
+    Splicer splicer = new Splicer(database, transaction.metaColumns().size(), assembler);
     for (int from = 0; from < jobs.size(); from += JOBS_AT_ONCE) {
-      Splicer.Result spliced =
-          splicer.run(
+      Assembler.Result spliced =
+          assembler.run(
               jobs.subList(from, Math.min(jobs.size(), from + JOBS_AT_ONCE)),
+              splicer::pieces,
               partition -> track(transaction.newFile(partition)));
       written.addAll(spliced.files());
       written.addAll(
