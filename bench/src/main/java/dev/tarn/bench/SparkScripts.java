@@ -43,14 +43,22 @@ final class SparkScripts {
   }
 
   String load(Path input, Optional<String> partition) {
-    // Without the shuffle, each of Delta's tasks would write a file into every partition.
     return partition
-        .map(
-            column ->
-                create(
-                    "PARTITIONED BY (" + column + ")",
-                    select(input) + (format == Format.DELTA ? " DISTRIBUTE BY " + column : "")))
+        .map(column -> partitioned(select(input), column))
         .orElseGet(() -> create("", select(input)));
+  }
+
+  /** By default, each task would keep a file open in every partition, and fill the heap. */
+  private String partitioned(String query, String column) {
+    String layout = "PARTITIONED BY (" + column + ")";
+    return switch (format) {
+      case ICEBERG ->
+          create(layout + " TBLPROPERTIES ('write.spark.fanout.enabled' = 'false')", query);
+      case DELTA -> create(layout, query + " DISTRIBUTE BY " + column);
+      case HUDI ->
+          "SET hoodie.bulkinsert.sort.mode = PARTITION_PATH_REPARTITION_AND_SORT;\n"
+              + create(layout, query);
+    };
   }
 
   /** Spark is given the types, which saves it a pass that Tarn makes. */
