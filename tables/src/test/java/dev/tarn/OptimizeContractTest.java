@@ -317,4 +317,27 @@ class OptimizeContractTest extends Lake {
     assertThat(query("SELECT count(*), sum(hash(i, a, wide)) FROM t"))
         .isEqualTo(duck("SELECT count(*) || '|' || sum(hash(i, a, wide)) FROM (" + rows + ")"));
   }
+
+  /** Each pass keeps to a range of the time, which is null in most of the first rows. */
+  @Test
+  void rowsInOrderOfTimeThatExceedMemoryAreClusteredInPasses() {
+    String rows =
+        "SELECT i AS id, if(i < 150000 AND i % 9 > 0, NULL, DATE '2020-01-01' + (i // 50000)::INT) AS day, (hash(i) % 1000)::INT AS x FROM range(450000) r(i)";
+    make(in(Format.HUDI), rows);
+
+    tarn.withMemoryLimit(ByteSize.megabytes(128))
+        .table(path())
+        .optimize(
+            new OptimizeOptions()
+                .strategy(OptimizeOptions.Strategy.ZORDER)
+                .columns("x", "day")
+                .targetFileSize(ByteSize.parse("256KB")));
+
+    assertRows(rows);
+    assertThat(table().explain("day = '2020-01-08'").readShare()).isLessThan(0.5);
+    for (DataFile file : files()) {
+      assertThat(duck("SELECT DISTINCT _hoodie_file_name FROM read_parquet(" + reader(file) + ")"))
+          .containsExactly(file.location().name());
+    }
+  }
 }

@@ -10,11 +10,13 @@ import dev.tarn.format.Partition;
 import dev.tarn.layout.Ordering;
 import dev.tarn.plan.Cell;
 import dev.tarn.plan.CellPlanner;
+import dev.tarn.plan.Sweep;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -199,7 +201,9 @@ final class JobPlanner {
             new WriteTask(stored.query(rows, origin, targets, true), options, true, targets, count);
     int parts = slots == 0 ? 1 : Math.max(routed.passes(), taskCount(size, slots));
     if (Math.min(parts, routed.files()) == 1) {
-      return routed.inPasses(writing);
+      return sweep(trees, routed.passes(), size)
+          .map(sweep -> routed.inPasses(sweep, writing))
+          .orElseGet(() -> routed.inPasses(writing));
     }
     long rows = job.source().rows();
     List<String> slices =
@@ -209,6 +213,15 @@ final class JobPlanner {
             .map(this::rowsOf)
             .toList();
     return routed.inRanges(parts, slices, () -> database.newName("range"), writing);
+  }
+
+  private Optional<Sweep> sweep(List<Cell> trees, int leastPasses, RowSize size) {
+    RankedSample ranked = sample;
+    return ranked == null || trees.size() > 1
+        ? Optional.empty()
+        : new PassCosts(
+                rows(0) * size.inMemory(), database.resources().memoryLimit().bytes(), leastPasses)
+            .choose(passes -> ranked.sweep(trees.get(0), passes));
   }
 
   /** Whole rounds of tasks whose rows fit in a third of a thread's memory. */

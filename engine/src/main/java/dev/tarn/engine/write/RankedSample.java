@@ -5,25 +5,34 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.layout.Ordering;
 import dev.tarn.plan.Cell;
 import dev.tarn.plan.Sample;
+import dev.tarn.plan.Sweep;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Schema;
 import dev.tarn.schema.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A sample of rows, kept in the database, with the ranks of its values on an ordering's axes. */
 final class RankedSample {
   /** The most rows that a sample holds. */
   static final int MAX_ROWS = 600_000;
+
+  /** With more parts of the input, too few sampled rows would tell each one's range. */
+  private static final int MAX_BLOCKS = 256;
 
   /** A value by which rows are cut. */
   record Axis(String sql, DataType type, int weight) {
@@ -140,6 +149,21 @@ final class RankedSample {
         "SELECT %s FROM %s WHERE r%d > 0 GROUP BY r%d ORDER BY r%d"
             .formatted(Sql.readable("any_value(v" + axis + ")", type), table, axis, axis, axis),
         row -> requireNonNull(Sql.value(row, 1, type)));
+  }
+
+  /** The passes that read least, along an axis whose statistics every writer gets right. */
+  Optional<Sweep> sweep(Cell tree, int passes) {
+    LongSummaryStatistics span = Arrays.stream(rowNumbers).summaryStatistics();
+    long block = Math.max(RowGroups.MAX_ROWS, (span.getMax() - span.getMin()) / MAX_BLOCKS);
+    int[] blocks = Arrays.stream(rowNumbers).mapToInt(row -> (int) (row / block)).toArray();
+    return IntStream.range(0, axes.size())
+        .filter(axis -> isCounted(axes.get(axis).type()))
+        .mapToObj(axis -> Sweep.along(axis, tree, passes, sample, blocks))
+        .min(Comparator.comparingDouble(Sweep::reads));
+  }
+
+  private static boolean isCounted(DataType type) {
+    return type.isInteger() || type.isTimestamp() || type == Primitive.DATE;
   }
 
   /** Looks up the values at which trees cut. */

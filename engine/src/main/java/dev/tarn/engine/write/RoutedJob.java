@@ -3,12 +3,15 @@ package dev.tarn.engine.write;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tarn.core.Location;
+import dev.tarn.engine.read.Source;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.write.WriteTask.Target;
 import dev.tarn.format.Partition;
 import dev.tarn.plan.Cell;
+import dev.tarn.plan.Sweep;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -87,22 +90,26 @@ final class RoutedJob {
     int passes = passes();
     List<WriteTask> tasks = new ArrayList<>();
     for (int pass = 0; pass < passes; pass++) {
-      int first = targets.size() * pass / passes;
-      int end = targets.size() * (pass + 1) / passes;
-      if (first < end) {
-        String rows = withCells(census.sql(), first, end);
-        if (passes > 1) {
-          rows =
-              "SELECT * FROM (%s) WHERE %s >= %d AND %s < %d"
-                  .formatted(
-                      rows,
-                      WriteTask.CELL,
-                      targets.get(first).firstCell(),
-                      WriteTask.CELL,
-                      targets.get(end - 1).endCell());
-        }
-        tasks.add(task(writing, rows, first, end));
+      List<Integer> files =
+          numbers(targets.size() * pass / passes, targets.size() * (pass + 1) / passes);
+      if (!files.isEmpty()) {
+        String rows = Routes.withAxes(census.sql(), axes);
+        tasks.add(
+            task(writing, passes == 1 ? withCells(rows, files) : ownRows(rows, files), files));
       }
+    }
+    return Plan.of(tasks);
+  }
+
+  /** The same for a job of one tree, where each task reads only the rows in its range. */
+  Plan inPasses(Sweep sweep, Writing writing) {
+    List<WriteTask> tasks = new ArrayList<>();
+    for (Sweep.Pass pass : sweep.passes()) {
+      String rows =
+          Routes.withAxes(census.sql(), axes)
+              + " WHERE "
+              + routes.within(sweep.column(), pass.range());
+      tasks.add(task(writing, ownRows(rows, pass.files()), pass.files()));
     }
     return Plan.of(tasks);
   }
@@ -128,7 +135,8 @@ final class RoutedJob {
             ranges.size());
         String table = tables.get();
         ranges.add(table);
-        tasks.add(task(writing, withCells("FROM " + table, first, end), first, end));
+        List<Integer> files = numbers(first, end);
+        tasks.add(task(writing, withCells(Routes.withAxes("FROM " + table, axes), files), files));
         first = end;
       }
     }
@@ -149,21 +157,32 @@ final class RoutedJob {
     return (long) (middle * count / (rowsBefore.get(targets.size()) + 1));
   }
 
-  private WriteTask task(Writing writing, String rows, int first, int end) {
-    return writing.task(
-        rows,
-        List.copyOf(targets.subList(first, end)),
-        rowsBefore.get(end) - rowsBefore.get(first));
+  private static List<Integer> numbers(int first, int end) {
+    return IntStream.range(first, end).boxed().toList();
   }
 
-  private String withCells(String rows, int first, int end) {
-    int from = targets.get(first).firstCell();
-    int to = targets.get(end - 1).endCell();
-    return "SELECT *, %s AS %s FROM (%s)"
-        .formatted(
-            route(cell -> cell >= from && cell < to ? cell : Routes.ELSEWHERE),
-            WriteTask.CELL,
-            Routes.withAxes(rows, axes));
+  private WriteTask task(Writing writing, String rows, List<Integer> files) {
+    return writing.task(
+        rows,
+        files.stream().map(targets::get).toList(),
+        files.stream().mapToLong(file -> rowsBefore.get(file + 1) - rowsBefore.get(file)).sum());
+  }
+
+  private String withCells(String rows, List<Integer> files) {
+    return "SELECT *, %s AS %s FROM (%s)".formatted(route(files), WriteTask.CELL, rows);
+  }
+
+  /** An expression that may fail stays out of the filter, where it would be worked out again. */
+  private String ownRows(String rows, List<Integer> files) {
+    return "FROM (SELECT *, if(%s < 0, error('row number'), %s) AS %s FROM (%s)) WHERE %3$s >= 0"
+        .formatted(Source.ROW, route(files), WriteTask.CELL, rows);
+  }
+
+  /** A row's cell, if that is in one of these files. */
+  private String route(List<Integer> files) {
+    BitSet own = new BitSet();
+    files.stream().map(targets::get).forEach(file -> own.set(file.firstCell(), file.endCell()));
+    return route(cell -> own.get(cell) ? cell : Routes.ELSEWHERE);
   }
 
   /** The number that a row's cell is given. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tarn.engine.read.Source;
 import dev.tarn.plan.Cell;
 import dev.tarn.plan.Sample;
+import dev.tarn.plan.Sweep;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -69,6 +70,19 @@ final class Routes {
       cell = high ? cut.high() : cut.low();
     }
     return conditions.toString();
+  }
+
+  /** A condition for a range of an axis, plain enough for the scan to skip row groups by. */
+  String within(int column, Sweep.Range range) {
+    String axis = AXIS + column;
+    if (range.high() == Sample.NULL) {
+      return axis + " IS NULL";
+    }
+    Map<Integer, String> values = literals.get(column);
+    String below = range.high() == Sweep.OPEN ? "true" : axis + " <= " + values.get(range.high());
+    return range.low() == Sample.NULL
+        ? "(" + below + " OR " + axis + " IS NULL)"
+        : below + " AND " + axis + " >= " + values.get(range.low());
   }
 
   private String goesHigh(Cell.Cut cut, int depth) {

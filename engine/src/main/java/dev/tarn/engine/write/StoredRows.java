@@ -201,8 +201,9 @@ final class StoredRows {
           slot == MetaColumn.Slot.FILE_NAME
               ? target.location().name()
               : folderOf(target.location());
-      byCell.addAll(
-          Collections.nCopies(routed ? target.endCell() - target.firstCell() : 1, Sql.text(text)));
+      // This also fills the places of other tasks' cells, which no row has.
+      int cells = target.endCell() - targets.get(0).firstCell() - byCell.size();
+      byCell.addAll(Collections.nCopies(routed ? cells : 1, Sql.text(text)));
     }
     String position = WriteTask.CELL + " - " + targets.get(0).firstCell();
     // As an enum, a row holds a byte or two instead of the text while it is routed.
