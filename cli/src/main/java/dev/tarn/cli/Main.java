@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -51,6 +52,8 @@ public final class Main {
           "run",
           "catalog",
           "serve");
+
+  private static final List<String> OVERVIEWS = List.of("--help", "-h", "--version");
 
   @Option(
       names = {"-h", "--help"},
@@ -120,14 +123,25 @@ public final class Main {
     CommandLine root = new CommandLine(new Main());
     // Reading a command's annotations takes time, so only the one that is called is added.
     boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
-    (named ? List.of(arguments[0]) : COMMANDS)
-        .forEach(name -> root.addSubcommand(name, command(name)));
+    boolean listed = arguments.length == 1 && OVERVIEWS.contains(arguments[0]);
+    for (String name : named ? List.of(arguments[0]) : COMMANDS) {
+      root.addSubcommand(name, listed ? summary(command(name)) : command(name));
+    }
     root.getCommandSpec().version("tarn " + Main.class.getPackage().getImplementationVersion());
     root.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
     HelpPage.applyTo(root);
     root.registerConverter(ByteSize.class, text -> convert(text, ByteSize::parse))
         .registerConverter(Duration.class, text -> convert(text, Durations::parse));
     return root;
+  }
+
+  /** No more of a command than the list of them shows. */
+  private static CommandSpec summary(TableCommand command) {
+    CommandSpec summary = CommandSpec.create();
+    summary
+        .usageMessage()
+        .description(command.getClass().getAnnotation(Command.class).description());
+    return summary;
   }
 
   private static TableCommand command(String name) {
