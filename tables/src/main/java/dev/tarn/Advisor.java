@@ -26,6 +26,7 @@ import dev.tarn.format.TableFormat;
 import dev.tarn.format.TableStore;
 import dev.tarn.format.TarnProperties;
 import dev.tarn.format.Transaction;
+import dev.tarn.layout.Feature;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
@@ -296,7 +297,8 @@ final class Advisor {
       Arrangement arrangement, LayoutProbe probe, Simulation simulation, Workload workload) {
     LayoutProbe.Measured measured = measure(arrangement, probe, simulation);
     boolean chosen =
-        !arrangement.partitions().isEmpty() && (isNew || table.format() == Format.ICEBERG);
+        !arrangement.partitions().isEmpty()
+            && (isNew || Feature.CHANGING_PARTITIONS.isIn(table.format()));
     return chosen && !Partitionings.areLarge(measured.parts(), measured.rowBytes(), sizes)
         ? Optional.empty()
         : Optional.of(predict(arrangement, measured, simulation, workload));

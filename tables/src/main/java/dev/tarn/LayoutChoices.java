@@ -1,11 +1,11 @@
 package dev.tarn;
 
 import dev.tarn.core.Faults;
-import dev.tarn.core.Format;
 import dev.tarn.format.ColumnStats;
 import dev.tarn.format.DataFile;
 import dev.tarn.format.KeptBounds;
 import dev.tarn.format.Snapshot;
+import dev.tarn.layout.Feature;
 import dev.tarn.layout.Layout;
 import dev.tarn.layout.LayoutRules;
 import dev.tarn.layout.Ordering;
@@ -42,7 +42,11 @@ final class LayoutChoices {
 
   /** Delta keeps no order for a partitioned table, though an optimize can be given one. */
   boolean isStorable() {
-    return table.format() != Format.DELTA || snapshot.partitionFields().isEmpty();
+    return has(Feature.ZORDER_BY) || snapshot.partitionFields().isEmpty();
+  }
+
+  private boolean has(Feature feature) {
+    return feature.isIn(table.format());
   }
 
   boolean allows(Arrangement arrangement) {
@@ -75,7 +79,7 @@ final class LayoutChoices {
   }
 
   private boolean isOtherFormats(PartitionField field) {
-    return table.format() == Format.HUDI
+    return has(Feature.CALENDAR_COLUMNS)
         ? field.transform() instanceof Transform.Time
         : field.transform() instanceof Transform.Calendar;
   }
@@ -98,10 +102,10 @@ final class LayoutChoices {
     Layout layout = partitioned(arrangement.partitions());
     Ordering ordering = arrangement.ordering();
     if (ordering instanceof Ordering.Sorted sorted
-        && (table.format() == Format.ICEBERG || sorted.fields().size() > 1)) {
+        && (has(Feature.SORT_ORDER) || sorted.fields().size() > 1)) {
       return layout.withSortOrder(sorted.fields());
     }
-    return (table.format() == Format.DELTA && isStorable()
+    return (has(Feature.CLUSTERED_BY) && isStorable()
             ? layout.withClusteredBy(ordering.columns())
             : layout.withZorderBy(ordering.columns()))
         .withWeights(ordering instanceof Ordering.Clustered boxes ? boxes.weights() : List.of());
@@ -132,7 +136,7 @@ final class LayoutChoices {
         .filter(
             field ->
                 isNew
-                    && table.format() == Format.HUDI
+                    && has(Feature.CALENDAR_COLUMNS)
                     && field.transform() instanceof Transform.Time)
         .map(PartitionField::column)
         .findFirst();

@@ -19,6 +19,7 @@ import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.format.TableFormat;
 import dev.tarn.format.Transaction;
+import dev.tarn.layout.Feature;
 import dev.tarn.layout.TableDefinition;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
@@ -158,7 +159,7 @@ public final class StagedLoad {
 
   /** An engine's columns as a new table gets them: only Iceberg has binary ones of one length. */
   public static Schema forFormat(Schema columns, TableOptions table) {
-    return table.format.orElse(Format.DEFAULT) == Format.ICEBERG
+    return Feature.FIXED_BINARY.isIn(table.format.orElse(Format.DEFAULT))
         ? columns
         : columns.map(
             field ->

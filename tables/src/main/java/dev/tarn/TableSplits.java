@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
-import dev.tarn.core.Format;
 import dev.tarn.core.TarnException;
 import dev.tarn.core.Version;
 import dev.tarn.engine.query.TableQuery;
@@ -34,8 +33,7 @@ final class TableSplits extends SplitScan {
    *
    * @param files keyed as splits name them
    */
-  private record View(
-      Format format, Snapshot columns, Snapshot owner, Map<Split.File, DataFile> files) {}
+  private record View(Snapshot columns, Snapshot owner, Map<Split.File, DataFile> files) {}
 
   TableSplits(Tarn tarn, String table, Pin pin) {
     super(tarn, table);
@@ -95,11 +93,8 @@ final class TableSplits extends SplitScan {
       }
       files.add(file);
     }
-    boolean merges =
-        opened.format() == Format.HUDI
-            && files.stream().anyMatch(file -> !file.pending().isEmpty());
-    return new Opened(
-        new TableScans(database, opened.columns(), opened.owner()).read(files), !merges);
+    TableScans scans = new TableScans(database, opened.columns(), opened.owner());
+    return new Opened(scans.read(files), scans.keepsOrder(files));
   }
 
   private static Split.File keyOf(DataFile file) {
@@ -126,7 +121,6 @@ final class TableSplits extends SplitScan {
               .orElseThrow(() -> changed("has other columns than"));
       view =
           new View(
-              handle.format(),
               columns,
               owner,
               owner.files().stream()

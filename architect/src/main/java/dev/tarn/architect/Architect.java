@@ -145,7 +145,7 @@ public final class Architect {
     // SQL for stock connectors alone must run where Tarn's jar is not.
     boolean withTarn = targets.stream().anyMatch(target -> target.is(Target.Connector.TARN));
     Source printed = withTarn ? source.checked() : source;
-    printed.checkReader(withTarn);
+    printed.checkReader();
     if (source
         .path()
         .flatMap(path -> job.checkpointLocation().filter(other -> Addresses.overlap(path, other)))

@@ -55,6 +55,9 @@ sealed interface Feed {
 
   Optional<Encoding.Kind> format();
 
+  /** Whether one of Flink's own formats reads the rows. */
+  boolean usesFlinksFormat();
+
   /** The same without Flink's formats, which change a value that does not fit. */
   Feed checked(List<Column> columns);
 
@@ -156,6 +159,11 @@ sealed interface Feed {
     public Optional<Encoding.Kind> format() {
       return encoding.kind();
     }
+
+    @Override
+    public boolean usesFlinksFormat() {
+      return !encoding.strict();
+    }
   }
 
   /** One topic. A bounded job stops at the offsets that were the last when it started. */
@@ -253,6 +261,11 @@ sealed interface Feed {
     public Optional<Encoding.Kind> format() {
       return encoding.kind();
     }
+
+    @Override
+    public boolean usesFlinksFormat() {
+      return !encoding.strict();
+    }
   }
 
   /** Random rows, for trying a design out. */
@@ -323,6 +336,11 @@ sealed interface Feed {
     @Override
     public Optional<Encoding.Kind> format() {
       return Optional.empty();
+    }
+
+    @Override
+    public boolean usesFlinksFormat() {
+      return false;
     }
   }
 }

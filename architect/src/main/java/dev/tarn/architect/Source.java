@@ -130,17 +130,13 @@ record Source(
         feed.map(from -> from.checked(columns)));
   }
 
-  /**
-   * Reports the traps of Flink's own connectors and formats, where they read the rows.
-   *
-   * @param checked whether this is what {@link #checked} gave
-   */
-  void checkReader(boolean checked) {
+  /** Reports the traps of Flink's own connectors and formats, where they read the rows. */
+  void checkReader() {
     if (feed.flatMap(Feed::format).isEmpty()
         || (feed.get() instanceof Feed.Folder folder && folder.byTarn())) {
       return;
     }
-    if (!checked) {
+    if (feed.get().usesFlinksFormat()) {
       at.report(
           Code.SOURCE_VALUES_UNCHECKED,
           "from",

@@ -196,22 +196,27 @@ public final class LayoutRules {
 
   /** The flag that asks a format for clustering. */
   public static String clusteringFlag(Format format) {
-    return format == Format.DELTA ? "--clustered-by" : "--zorder-by";
+    return Feature.CLUSTERED_BY.isIn(format) ? "--clustered-by" : "--zorder-by";
   }
 
   private void checkFormat(Layout layout) {
     String clustering = clusteringFlag(format);
     allow(
         !layout.partitionedBy().isEmpty(),
-        format != Format.DELTA,
+        Feature.PARTITION_TRANSFORMS.isIn(format),
         "--partitioned-by",
         "--clustered-by, or --partition-key for plain columns");
-    allow(!layout.clusteredBy().isEmpty(), format == Format.DELTA, "--clustered-by", clustering);
-    allow(!layout.zorderBy().isEmpty(), format != Format.DELTA, "--zorder-by", clustering);
-    allow(!layout.sortOrder().isEmpty(), format == Format.ICEBERG, "--sort-order", clustering);
+    allow(
+        !layout.clusteredBy().isEmpty(),
+        Feature.CLUSTERED_BY.isIn(format),
+        "--clustered-by",
+        clustering);
+    allow(!layout.zorderBy().isEmpty(), Feature.ZORDER_BY.isIn(format), "--zorder-by", clustering);
+    allow(
+        !layout.sortOrder().isEmpty(), Feature.SORT_ORDER.isIn(format), "--sort-order", clustering);
     allow(
         layout.bucketIndex().isPresent(),
-        format == Format.HUDI,
+        Feature.BUCKET_INDEX.isIn(format),
         "--bucket-index",
         format == Format.ICEBERG ? "--partitioned-by \"bucket(16, id)\"" : clustering);
     exclude(
@@ -359,20 +364,21 @@ public final class LayoutRules {
 
   /** Whether an existing table's partition fields can change; notes a fault if not. */
   public boolean canRepartition() {
-    if (format != Format.ICEBERG) {
+    boolean can = Feature.CHANGING_PARTITIONS.isIn(format);
+    if (!can) {
       faults.add(
           format.title()
               + " cannot change a table's partitions. "
               + (format == Format.DELTA ? "Use --clustered-by, or load" : "Load")
               + " the rows into a new table.");
     }
-    return format == Format.ICEBERG;
+    return can;
   }
 
   /** Checks that a new table has room for the columns that its layout adds. */
   public void checkDerivedColumns(Layout layout) {
     for (PartitionField field : layout.partitionedBy()) {
-      if (format == Format.HUDI
+      if (Feature.CALENDAR_COLUMNS.isIn(format)
           && field.transform() instanceof Transform.Time time
           && schema.find(time.grain().toString()).isPresent()) {
         faults.add(

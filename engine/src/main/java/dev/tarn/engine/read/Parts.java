@@ -21,10 +21,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds where the live rows of a snapshot's data files are, and remembers it. */
@@ -32,6 +34,7 @@ final class Parts {
   private final Database database;
   private final Snapshot snapshot;
   private final Map<Location, List<Part>> known = new HashMap<>();
+  private final Set<Location> withLogs = new HashSet<>();
 
   /** A Parquet file with rows of a data file: that file itself, or what its log files add. */
   record Part(DataFile file, Scan.File stored, BitSet deleted, FileFacts facts, Rebase rebase) {}
@@ -58,6 +61,12 @@ final class Parts {
     return files.stream().map(file -> requireNonNull(known.get(file.location()))).toList();
   }
 
+  /** Whether log files bring some of the files' rows. */
+  boolean anyMerged(List<DataFile> files) {
+    of(files);
+    return files.stream().map(DataFile::location).anyMatch(withLogs::contains);
+  }
+
   private void resolve(List<DataFile> files) {
     List<DataFile> pending = files.stream().filter(file -> !file.pending().isEmpty()).toList();
     Iterator<Optional<Merged>> results =
@@ -80,6 +89,7 @@ final class Parts {
                 rows ->
                     parts.add(new Part(file, rows, new BitSet(), FileFacts.none(), Rebase.NONE)));
         known.put(file.location(), parts);
+        withLogs.add(file.location());
       } else if (hasLineage || !file.pending().isEmpty()) {
         special.add(file);
       } else {

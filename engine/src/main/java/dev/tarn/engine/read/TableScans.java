@@ -66,6 +66,11 @@ public final class TableScans {
         .map(Part::stored);
   }
 
+  /** Whether files give their rows in the same order every time, which a merge may not. */
+  public boolean keepsOrder(List<DataFile> files) {
+    return !parts.anyMerged(files);
+  }
+
   /** The live rows of files, in their order, with the format's meta and lineage columns last. */
   public Source read(List<DataFile> files) {
     List<Part> all = new ArrayList<>();
