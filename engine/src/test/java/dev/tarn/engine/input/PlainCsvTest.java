@@ -57,6 +57,12 @@ class PlainCsvTest extends InputFixture {
           "1,",
           " \"x\"",
           "a\"b",
+          "\"1\"",
+          "0001-01-01",
+          "0000-01-01",
+          "-0",
+          "1e-400",
+          "2024-01-02 03:04:60",
           "\r");
 
   private Optional<StagedInput> fast(Target target, Path file) {

@@ -87,6 +87,17 @@ abstract class InteropContract extends FrameContract {
     table.assertBothRead();
   }
 
+  @Test
+  void sparkReadsRowGroupsAsTextWasConvertedToThem() {
+    String columns =
+        "{'day': DATE '1999-12-31' + id::INT, 'tags': ['t' || x]} AS nest, id / 8 AS share";
+    table.appendText(adding(points(1, 6_000), columns), ".json");
+    table.appendText(adding(points(6_001, 12_000), columns), ".json");
+    table.assertScans(1, "id > 11990");
+    table.sparkChanges("UPDATE $t SET x = -1 WHERE id = 6005");
+    table.assertBothRead();
+  }
+
   @Tag("pitfall-09")
   @Test
   void tarnCarriesOnWithSparksTable() {

@@ -69,7 +69,11 @@ final class Model implements AutoCloseable {
 
   /** Runs a query into {@code batch} and a Parquet file. */
   Path stage(String query) {
-    Path file = folder.resolve("batch" + ++files + ".parquet");
+    return stage(query, ".parquet");
+  }
+
+  Path stage(String query, String ending) {
+    Path file = folder.resolve("batch" + ++files + ending);
     run("CREATE OR REPLACE TABLE batch AS " + query);
     run("COPY batch TO '" + file.toString().replace("'", "''") + "'");
     run("CREATE TABLE IF NOT EXISTS t AS FROM batch LIMIT 0");

@@ -78,6 +78,14 @@ final class SharedTable implements AutoCloseable {
     model.insertBatch();
   }
 
+  /** Makes the table or adds to it, from a text file with this ending. */
+  void appendText(String rows, String ending) {
+    sparkIsBehind = true;
+    LoadOptions options = new LoadOptions().table(new TableOptions().format(format));
+    TARN.load(path.toString(), List.of(Input.path(model.stage(rows, ending))), options);
+    model.insertBatch();
+  }
+
   void overwrite(String rows) {
     load(new LoadOptions().mode(LoadOptions.Mode.OVERWRITE), rows);
     model.run("DELETE FROM t");
