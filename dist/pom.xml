@@ -44,6 +44,7 @@
               <excludedGroups>dev\.tarn</excludedGroups>
               <excludedScopes>test,provided</excludedScopes>
               <failOnMissing>true</failOnMissing>
+              <force>true</force>
               <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>
           </execution>

@@ -1,11 +1,13 @@
 package dev.tarn.bench;
 
+import dev.tarn.bench.Processes.Cost;
 import dev.tarn.core.Format;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +77,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--tarn-only", description = "Times and checks Tarn alone.")
   boolean tarnOnly;
 
+  @Option(names = "--read-back", description = "Times Spark's scan of each side's rewritten table.")
+  boolean readBack;
+
   @Mixin Workplace place = new Workplace();
 
   public static void main(String[] args) {
@@ -121,7 +126,12 @@ public final class Bench implements Callable<Integer> {
         }
       }
       if (!tarnOnly && id.kind() != Case.MEMORY) {
+        Optional<Cost> ofTarn =
+            readBack && id.kind().rewrites() ? Optional.of(trial.readBack()) : Optional.empty();
         report.spark(id, trial.spark(sparkRuns));
+        if (ofTarn.isPresent()) {
+          report.readBack(id, ofTarn.get(), trial.readBack());
+        }
       }
     } catch (IOException | SQLException | RuntimeException e) {
       report.failure(id, e);

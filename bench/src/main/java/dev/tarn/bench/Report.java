@@ -2,6 +2,7 @@ package dev.tarn.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.bench.Processes.Cost;
 import dev.tarn.bench.Trial.Side;
 import dev.tarn.core.ByteSize;
 import dev.tarn.schema.Names;
@@ -42,6 +43,12 @@ final class Report {
   void spark(Trial.Id id, Side side) {
     spark.put(id, side);
     out.println(line(id, "Spark", side));
+  }
+
+  void readBack(Trial.Id id, Cost ofTarn, Cost ofSpark) {
+    out.println(
+        "%s: Spark reads Tarn's table in %s s, and its own in %s s"
+            .formatted(id.label(" "), decimal(ofTarn.seconds()), decimal(ofSpark.seconds())));
   }
 
   void failure(Trial.Id id, Exception cause) {

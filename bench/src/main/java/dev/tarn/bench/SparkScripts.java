@@ -92,6 +92,11 @@ final class SparkScripts {
             .formatted(text(result), query.formatted(table));
   }
 
+  /** Decodes every value twice, so that the start of the process weighs less. */
+  String scan() {
+    return open() + ("SELECT sum(hash(*)) FROM " + table + ";\n").repeat(2);
+  }
+
   /** The high size limits keep Iceberg and Hudi from splitting the files that they planned. */
   String rewrite(List<String> zorder, long fileBytes) {
     String columns = String.join(",", zorder);

@@ -102,6 +102,11 @@ final class Trial implements AutoCloseable {
         "Spark", OptionalInt.of(runs), () -> processes.spark(id.format(), warehouse, script));
   }
 
+  /** How long Spark takes to read the table that the last run left. */
+  Cost readBack() throws IOException, InterruptedException {
+    return processes.spark(id.format(), warehouse, new SparkScripts(id.format(), table).scan());
+  }
+
   int filesBefore() {
     return filesBefore;
   }

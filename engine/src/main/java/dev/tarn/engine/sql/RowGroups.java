@@ -1,6 +1,6 @@
 package dev.tarn.engine.sql;
 
-/** How large the row groups of a table's files may be. */
+/** The size and encoding of the row groups in a table's files. */
 public final class RowGroups {
   /** Small enough for readers to skip most of a large file, and large enough to compress well. */
   public static final long MAX_ROWS = 147_456;
@@ -13,7 +13,22 @@ public final class RowGroups {
   /** The share of a thread's memory that its rows may take, as they are copied several times. */
   private static final int COPIES = 10;
 
+  /** A dictionary costs time, and only saves room if its values repeat. */
+  private static final int ROWS_PER_ENTRY = 4;
+
+  private static final int MAX_DICTIONARY = 16_384;
+
   private RowGroups() {}
+
+  /**
+   * The options of COPY for groups of about so many rows. Spark 3.5's own reader does not know
+   * version 2's encodings for floats, and level 3 takes longer for files that are hardly smaller.
+   */
+  public static String encoding(long rows) {
+    return "FORMAT parquet, PARQUET_VERSION v1, COMPRESSION zstd, COMPRESSION_LEVEL 2,"
+        + " WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT "
+        + Math.min(MAX_DICTIONARY, 1 + rows / ROWS_PER_ENTRY);
+  }
 
   /** The most bytes of rows that a thread should hold at once. */
   public static long heldBytes(Resources resources) {

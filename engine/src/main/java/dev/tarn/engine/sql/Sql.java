@@ -21,14 +21,6 @@ public final class Sql {
   /** An option of COPY. Without this key in a Parquet file, Spark refuses dates before 1582. */
   public static final String GREGORIAN = "KV_METADATA {'org.apache.spark.version': '3.5.0'}";
 
-  /**
-   * The options of COPY for a table's pages. Spark 3.5's own reader does not know version 2's
-   * encodings for floats, and level 3 takes longer for files that are hardly smaller.
-   */
-  public static final String TABLE_ENCODING =
-      "FORMAT parquet, PARQUET_VERSION v1, COMPRESSION zstd, COMPRESSION_LEVEL 2,"
-          + " DICTIONARY_SIZE_LIMIT 16384, WRITE_BLOOM_FILTER false";
-
   private Sql() {}
 
   public static String name(String name) {

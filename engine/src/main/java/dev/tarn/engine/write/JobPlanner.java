@@ -91,7 +91,8 @@ final class JobPlanner {
                       + ") TO "
                       + Sql.text(file.toString())
                       + " ("
-                      + String.join(", ", stored.options(PROBE_ROWS))
+                      + String.join(
+                          ", ", stored.options(PROBE_ROWS, rows(largest) / files(largest, guess)))
                       + ")");
               footers.add(Footer.read(file));
               return file.toFile().length();
@@ -195,7 +196,10 @@ final class JobPlanner {
       return Plan.of(List.of(single(census.sql(), routed.onlyCell().get(), rows(0), size)));
     }
     List<String> options =
-        stored.routedOptions(size.groupRows(database.resources()), job.ordering());
+        stored.routedOptions(
+            size.groupRows(database.resources()),
+            rows(largest) / files(largest, size),
+            job.ordering());
     RoutedJob.Writing writing =
         (rows, targets, count) ->
             new WriteTask(stored.query(rows, origin, targets, true), options, true, targets, count);

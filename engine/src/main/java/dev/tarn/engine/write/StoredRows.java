@@ -6,6 +6,7 @@ import dev.tarn.core.Location;
 import dev.tarn.engine.read.Reshape;
 import dev.tarn.engine.read.Source;
 import dev.tarn.engine.read.TableScans;
+import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.write.WriteTask.Target;
 import dev.tarn.format.FileShape.Trait;
@@ -28,6 +29,9 @@ import java.util.function.Function;
 
 /** Turns a table's rows into the columns, names and ids that its data files must have. */
 final class StoredRows {
+  /** Every row group stores all the values of an enum. */
+  private static final int MAX_ENUM = 128;
+
   private final Snapshot snapshot;
   private final Location table;
   private final List<MetaColumn> metaColumns;
@@ -110,8 +114,13 @@ final class StoredRows {
 
   /** The options of COPY, for row groups of at most so many rows. */
   List<String> options(long groupRows) {
+    return options(groupRows, groupRows);
+  }
+
+  /** The same where groups will have no more than about {@code likelyRows}. */
+  List<String> options(long groupRows, long likelyRows) {
     List<String> options = new ArrayList<>();
-    options.add(Sql.TABLE_ENCODING);
+    options.add(RowGroups.encoding(Math.min(groupRows, likelyRows)));
     options.add("ROW_GROUP_SIZE " + groupRows);
     options.add(Sql.GREGORIAN);
     if (storedFields().stream().anyMatch(field -> field.id() != Field.NO_ID)) {
@@ -125,10 +134,10 @@ final class StoredRows {
   }
 
   /** The options of a COPY into cells, which puts each in order. */
-  List<String> routedOptions(long groupRows, Ordering ordering) {
+  List<String> routedOptions(long groupRows, long fileRows, Ordering ordering) {
     // A clustered cell is one row group, also when sampling made it larger than planned.
     List<String> options =
-        options(ordering instanceof Ordering.Clustered ? 2 * groupRows : groupRows);
+        options(ordering instanceof Ordering.Clustered ? 2 * groupRows : groupRows, fileRows);
     if (!order(ordering).isEmpty()) {
       options.add("ORDER_BY (" + order(ordering) + ")");
     }
@@ -206,8 +215,9 @@ final class StoredRows {
       byCell.addAll(Collections.nCopies(routed ? cells : 1, Sql.text(text)));
     }
     String position = WriteTask.CELL + " - " + targets.get(0).firstCell();
-    // As an enum, a row holds a byte or two instead of the text while it is routed.
-    String type = byCell.stream().distinct().collect(joining(", ", "ENUM(", ")"));
+    List<String> texts = byCell.stream().distinct().toList();
+    // As an enum, a row holds a byte instead of the text while it is routed.
+    String type = texts.size() > MAX_ENUM ? "VARCHAR" : "ENUM(" + String.join(", ", texts) + ")";
     return routed ? Sql.pick(byCell, type, position) : byCell.get(0);
   }
 

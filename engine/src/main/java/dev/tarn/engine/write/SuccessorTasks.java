@@ -120,7 +120,7 @@ final class SuccessorTasks {
             ", o." + Source.FILE + " AS " + WriteTask.CELL);
     return new WriteTask(
         stored.query(query, StoredRows.Origin.TABLE, targets, true),
-        stored.routedOptions(groupRows(rows), ordering),
+        stored.routedOptions(groupRows(rows), rows.rows() / files.size(), ordering),
         true,
         targets,
         files.stream().mapToLong(Successor::expected).sum());
