@@ -71,7 +71,7 @@ class OptimizeContractTest extends Lake {
 
   @Contract
   void everyClusteringColumnPrunesAndFilesAreNearTheTarget(Format format) {
-    make(clustered(format, "spend", "ts", "url").targetFileSize(SMALL_FILES), clicks(0, 130_000));
+    make(clustered(format, "spend", "ts", "url").targetFileSize(SMALL_FILES), clicks(0, 190_000));
     List<DataFile> files = files();
     assertThat(files).hasSizeGreaterThanOrEqualTo(64);
     assertThat(files)
@@ -87,10 +87,10 @@ class OptimizeContractTest extends Lake {
                     .isCloseTo(share(overlap.column()), org.assertj.core.data.Offset.offset(0.06)));
     assertThat(optimize().rewrittenFiles()).isZero();
 
-    append(clicks(130_000, 131_300));
+    append(clicks(190_000, 191_900));
     assertThat(optimize().rewrittenBytes()).isLessThan(FileSizes.bytes(files) / 10);
     assertThat(optimize().rewrittenFiles()).isZero();
-    assertRows(clicks(0, 131_300));
+    assertRows(clicks(0, 191_900));
   }
 
   @Test

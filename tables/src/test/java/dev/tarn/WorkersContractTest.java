@@ -3,6 +3,7 @@ package dev.tarn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tarn.core.ByteSize;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
 import dev.tarn.core.Location;
@@ -23,7 +24,10 @@ class WorkersContractTest extends Lake {
   private final Tarn spread = tarn.withWorkers(workers);
 
   private static OptimizeOptions zorder() {
-    return new OptimizeOptions().columns("a", "b").targetFileSize(SMALL_FILES).rewriteAll();
+    return new OptimizeOptions()
+        .columns("a", "b")
+        .targetFileSize(ByteSize.parse("24KB"))
+        .rewriteAll();
   }
 
   private List<String> boxes(String table) {
