@@ -30,6 +30,9 @@ final class TaskRunner {
   /** A routed task of more rows holds much of the memory and keeps every thread busy by itself. */
   private static final long SOLO_ROWS = 500_000;
 
+  /** Under a low limit, fewer rows do. */
+  private static final long MEMORY_PER_SHARED_ROW = 4 << 10;
+
   /** Following the progress of a smaller task costs a good part of its time. */
   private static final long WATCHED_ROWS = 50_000;
 
@@ -63,7 +66,9 @@ final class TaskRunner {
     database.keepJoinSides();
     Meter meter =
         new Meter(database.listener(), "Writing", tasks.stream().mapToLong(WriteTask::rows).sum());
-    boolean solo = tasks.stream().anyMatch(task -> task.routed() && task.rows() > SOLO_ROWS);
+    long soloRows =
+        Math.min(SOLO_ROWS, database.resources().memoryLimit().bytes() / MEMORY_PER_SHARED_ROW);
+    boolean solo = tasks.stream().anyMatch(task -> task.routed() && task.rows() > soloRows);
     int threads = database.resources().threads();
     try (Transfers uploads = new Transfers()) {
       List<List<DataFile>> files =
