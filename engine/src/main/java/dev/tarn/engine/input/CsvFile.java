@@ -27,6 +27,8 @@ import java.util.stream.Stream;
 
 /** A CSV or TSV file. Its first lines tell the delimiter and the header. */
 final class CsvFile extends TextFile {
+  static final String MARK = "\uFEFF";
+
   private static final int SAMPLE_RECORDS = 100;
   private static final Pattern SEP_LINE =
       Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?\\1*(\\r|\\n|$)");
@@ -294,6 +296,14 @@ final class CsvFile extends TextFile {
     }
   }
 
+  /** Joining files leaves a byte-order mark before the header, and so before any quote. */
+  private boolean repeatsHeader(List<String> cells) {
+    String first = cells.get(0);
+    boolean marked = first.startsWith(MARK) && first.contains(header.get(0));
+    return (marked || (cells.size() > 1 && first.equals(header.get(0))))
+        && cells.subList(1, cells.size()).equals(header.subList(1, header.size()));
+  }
+
   /** Adds one record of a file like this to a profile. */
   void survey(Profile profile, String record) {
     CsvRecords.read(
@@ -323,7 +333,7 @@ final class CsvFile extends TextFile {
                   + " as the delimiter: "
                   + Place.show(String.join(String.valueOf(delimiter()), cells))
                   + ". Fix the row and quote values that hold the delimiter, or give --delimiter or --skip-lines.");
-    } else if (cells.size() > 1 && reading.options().hasHeader() && cells.equals(header)) {
+    } else if (reading.options().hasHeader() && repeatsHeader(cells)) {
       throw at(line.number())
           .invalid(
               "the header is repeated here. Remove the line, or load the joined files one by one.");

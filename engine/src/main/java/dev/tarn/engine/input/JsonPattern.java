@@ -38,10 +38,11 @@ record JsonPattern(Reading reading, boolean longFractions) {
               .spellingOf(field)
               .filter(spelling -> values.path().names().isEmpty() || spelling.equals(field.name()));
       if (key.isPresent() && key.get().chars().noneMatch(c -> c == '"' || c == '\\' || c < ' ')) {
-        members.add(literal('"' + key.get() + '"') + GAP + ":" + GAP + value(field, part));
+        members.add(literal(key.get() + '"') + GAP + ":" + GAP + value(field, part));
       }
     }
-    return "\\{" + GAP + "((," + GAP + ")?(" + members + ")" + GAP + ")*\\}";
+    // With its quote in each member, the automaton would take the square of their number to make.
+    return "\\{" + GAP + "((," + GAP + ")?" + QUOTE + "(" + members + ")" + GAP + ")*\\}";
   }
 
   private String value(Field field, Profile values) {

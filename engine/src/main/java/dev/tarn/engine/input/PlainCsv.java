@@ -111,9 +111,13 @@ final class PlainCsv extends PlainText {
     // A repeated header and a row without any value are left to the general reader.
     values.set(
         0,
-        "CASE WHEN %s AND (v0 IS DISTINCT FROM %s OR v1 IS DISTINCT FROM %s) THEN %s ELSE error('no row') END"
+        "CASE WHEN %s AND (v1 IS DISTINCT FROM %s OR (v0 IS DISTINCT FROM %s AND starts_with(v0, %s) IS NOT TRUE)) THEN %s ELSE error('no row') END"
             .formatted(
-                anyFilled(texts), Sql.text(names.get(0)), Sql.text(names.get(1)), values.get(0)));
+                anyFilled(texts),
+                Sql.text(names.get(1)),
+                Sql.text(names.get(0)),
+                Sql.text(CsvFile.MARK),
+                values.get(0)));
     String columns =
         IntStream.range(0, values.size())
             .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))

@@ -23,7 +23,7 @@ record RecordFile(Path path, long start) {
   /** Each thread takes this many blocks before a refusal is noticed. */
   private static final int BLOCKS_IN_ROUND = 16;
 
-  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+  private static final byte[] BYTE_ORDER_MARK = CsvFile.MARK.getBytes(UTF_8);
   private static final byte[] LINE_END = {'\n'};
 
   /** How a stretch reads if it starts between two records, which a line end in quotes belies. */

@@ -146,6 +146,13 @@ class PlainCsvTest extends InputFixture {
     assertInvalid(() -> csv(target, text + row + "\n"), "line 3002");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"n,t", "\uFEFFn,t", "\uFEFF\"n\",\"t\""})
+  void theHeaderOfAJoinedFileIsRefused(String header) {
+    String part = header + "\n" + ("a," + "x".repeat(40) + "\n").repeat(3000);
+    assertInvalid(() -> csv(NEW_TABLE, part + part), "line 3002", "header is repeated");
+  }
+
   @Test
   void lateQuotesThatMayBeTextNeedAFlag() {
     Path file = write("in.tsv", "n\tt\n" + "1\tx\n".repeat(3000) + "2\t\"a\n3\tb\"\n");
