@@ -26,7 +26,7 @@ class WorkersContractTest extends Lake {
   private static OptimizeOptions zorder() {
     return new OptimizeOptions()
         .columns("a", "b")
-        .targetFileSize(ByteSize.parse("24KB"))
+        .targetFileSize(ByteSize.parse("16KB"))
         .rewriteAll();
   }
 

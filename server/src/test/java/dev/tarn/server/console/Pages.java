@@ -16,6 +16,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Tables and pages for the tests. */
@@ -34,13 +35,14 @@ final class Pages {
 
   /** Four small files, each of which spans all of x and a quarter of y. */
   static Table stripes(Tarn tarn, String table, TableOptions options) {
+    Random noise = new Random(1);
     for (int file = 0; file < 4; file++) {
       int first = file * 500;
       String rows =
           IntStream.range(first, first + 500)
-              .mapToObj(i -> i * 7919 % 1000 + "," + i + "\n")
+              .mapToObj(i -> i * 7919 % 1000 + "," + i + "," + noise.nextInt() + "\n")
               .collect(joining());
-      load(tarn, table, "x,y\n" + rows, file == 0 ? options : new TableOptions());
+      load(tarn, table, "x,y,z\n" + rows, file == 0 ? options : new TableOptions());
     }
     return tarn.table(table);
   }
