@@ -16,7 +16,7 @@ import java.util.List;
 public final class Rehearsal {
   private Rehearsal() {}
 
-  /** Takes an empty folder to work in. */
+  /** Takes an empty folder to work in, and a second argument if Flink is on the class path. */
   public static void main(String[] arguments) throws IOException {
     Path folder = Path.of(arguments[0]);
     StringBuilder rows = new StringBuilder("id,at,day,kind,amount,ok\n");
@@ -57,6 +57,9 @@ public final class Rehearsal {
       rehearseDesigns(table, csv, format);
       run("load", table + "-parts", parquet, "--format", format.id(), "--partition-key", "day");
     }
+    if (arguments.length > 1) {
+      rehearseFlink(folder, parquet);
+    }
     String names = "--catalog=jdbc:sqlite:" + folder.resolve("names.db");
     run("load", "rehearsal.rows", parquet, names);
     run("query", "rehearsal.rows", "select count(*) from t", names);
@@ -67,6 +70,20 @@ public final class Rehearsal {
     Main.run(quiet(OutputStream.nullOutputStream()), "load", "s3://rehearsal/rows", parquet);
     run("--help");
     System.exit(0);
+  }
+
+  private static void rehearseFlink(Path folder, String parquet) throws IOException {
+    String table = folder.resolve("spread").toString();
+    run("load", table, parquet, "--partition-key", "day", "--engine", "flink");
+    String script =
+        """
+        SET 'execution.checkpointing.interval' = '1s';
+        CREATE TABLE numbers (id BIGINT, kind STRING) WITH ('connector' = 'datagen', 'number-of-rows' = '10');
+        CREATE TABLE kept (id BIGINT, kind STRING) WITH ('connector' = 'tarn', 'path' = %s, 'table-format' = 'delta');
+        INSERT INTO kept SELECT * FROM numbers WHERE id > 0;
+        """
+            .formatted("'" + folder.resolve("sunk").toString().replace("'", "''") + "'");
+    run("run", Files.writeString(folder.resolve("job.sql"), script).toString());
   }
 
   private static void rehearseDesigns(String table, String csv, Format format) {
