@@ -7,6 +7,7 @@ import dev.tarn.bench.Processes.Cost;
 import dev.tarn.core.Format;
 import dev.tarn.schema.Names;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -125,6 +126,7 @@ final class Trial implements AutoCloseable {
     List<Cost> costs = new ArrayList<>();
     do {
       restored();
+      warmInput();
       costs.add(run.once());
     } while (costs.size() < runs.orElse(costs.get(0).seconds() <= CHEAP_SECONDS ? CHEAP_RUNS : 1));
     double[] seconds = costs.stream().mapToDouble(Cost::seconds).sorted().toArray();
@@ -133,6 +135,15 @@ final class Trial implements AutoCloseable {
             (seconds[(seconds.length - 1) / 2] + seconds[seconds.length / 2]) / 2,
             costs.stream().mapToLong(Cost::peakBytes).max().orElseThrow());
     return id.kind().writesFiles() ? inspectFiles(side, cost) : inspectTable(side, cost);
+  }
+
+  /** Otherwise the side that runs first would fetch a large input from the disk for both. */
+  private void warmInput() throws IOException, SQLException, InterruptedException {
+    for (String argument : job().tarn()) {
+      if (Files.isRegularFile(Path.of(argument))) {
+        Files.copy(Path.of(argument), OutputStream.nullOutputStream());
+      }
+    }
   }
 
   private Side inspectFiles(String side, Cost cost) throws IOException, SQLException {

@@ -2,6 +2,7 @@ package dev.tarn.engine.input;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
@@ -134,7 +135,7 @@ final class PlainCsv extends PlainText {
         + ", strict_mode = true, delim = "
         + Sql.text(String.valueOf(batch.first().delimiter()))
         + ", buffer_size = "
-        + BUFFER_BYTES
+        + bufferBytes()
         + ", max_line_size = "
         + BUFFER_BYTES / 2
         + ", header = "
@@ -144,6 +145,12 @@ final class PlainCsv extends PlainText {
         + ", columns = {"
         + texts.stream().map(text -> text + ": 'VARCHAR'").collect(joining(", "))
         + "})";
+  }
+
+  /** Larger buffers are a little faster, and DuckDB holds several for each thread. */
+  private long bufferBytes() {
+    long room = RowGroups.heldBytes(database.resources()) / 8;
+    return Math.max(BUFFER_BYTES, Math.min(room, 4L * BUFFER_BYTES));
   }
 
   // A balanced tree, as DuckDB recurses on the native stack for each level of an expression.

@@ -1,5 +1,6 @@
 package dev.tarn.engine.input;
 
+import static dev.tarn.engine.input.RecordPattern.LANES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tarn.core.ErrorCode;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The bytes of a local file from a position on, to be held to a {@link RecordPattern}. */
 record RecordFile(Path path, long start) {
@@ -89,28 +91,36 @@ record RecordFile(Path path, long start) {
         LongStream.iterate(from, at -> at < to, at -> at + BLOCK)
             .mapToObj(at -> new Extent(at, Math.min(to, at + BLOCK)))
             .toList();
-    return Parallel.map(blocks, threads, block -> open(file -> halves(file, pattern, block)))
+    return Parallel.map(blocks, threads, block -> open(file -> lanes(file, pattern, block)))
         .stream()
         .flatMap(List::stream)
         .toList();
   }
 
-  private static List<Guess> halves(RandomAccessFile file, RecordPattern pattern, Extent block)
+  private static List<Guess> lanes(RandomAccessFile file, RecordPattern pattern, Extent block)
       throws IOException {
-    byte[] oneBytes = new byte[BUFFER];
-    byte[] otherBytes = new byte[BUFFER];
-    long first = lineStart(file, block.from(), block.to(), oneBytes);
-    long second = lineStart(file, (first + block.to()) / 2, block.to(), oneBytes);
-    long length = Math.min(second - first, block.to() - second);
-    Cursor one = new Cursor();
-    Cursor other = new Cursor();
-    for (long done = 0; done < length; done += BUFFER) {
-      fill(file, first + done, first + length, oneBytes);
-      int filled = fill(file, second + done, second + length, otherBytes);
-      pattern.advance(one, oneBytes, other, otherBytes, filled);
+    byte[][] bytes = new byte[LANES][BUFFER];
+    long[] starts = new long[LANES];
+    long share = (block.to() - block.from()) / LANES;
+    long length = share;
+    for (int lane = 0; lane < LANES; lane++) {
+      long end = block.from() + (lane + 1) * share;
+      starts[lane] = lineStart(file, end - share, end, bytes[lane]);
+      length = Math.min(length, end - starts[lane]);
     }
-    return List.of(
-        new Guess(first, first + length, one), new Guess(second, second + length, other));
+    Cursor[] cursors = Stream.generate(Cursor::new).limit(LANES).toArray(Cursor[]::new);
+    for (long done = 0; done < length; done += BUFFER) {
+      int filled = 0;
+      for (int lane = 0; lane < LANES; lane++) {
+        filled = fill(file, starts[lane] + done, starts[lane] + length, bytes[lane]);
+      }
+      pattern.advance(cursors, bytes, filled);
+    }
+    List<Guess> guesses = new ArrayList<>();
+    for (int lane = 0; lane < LANES; lane++) {
+      guesses.add(new Guess(starts[lane], starts[lane] + length, cursors[lane]));
+    }
+    return guesses;
   }
 
   private static long lineStart(RandomAccessFile file, long from, long to, byte[] bytes)

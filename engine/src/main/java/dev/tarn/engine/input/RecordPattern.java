@@ -20,25 +20,31 @@ import java.util.stream.Stream;
  * the syntax of {@link RegExp}, where {@code a&~b} is what matches a and not b.
  */
 final class RecordPattern {
+  private static final int BYTES = 256;
+
   /** Matches nothing. */
   static final String NEVER = "#";
 
   /** The state after a byte that no record can have there. No byte leads out of it. */
   static final int REFUSED = 0;
 
-  static final int AFTER_RECORD = 1;
+  /** The only odd state, so that records are counted without a comparison. */
+  static final int AFTER_RECORD = BYTES + 1;
 
   /** The state before the first byte, and after a blank line. */
-  static final int START = 2;
+  static final int START = 3 * BYTES;
+
+  /** How many cursors can advance side by side. */
+  static final int LANES = 4;
 
   /** Has no record. */
   static final RecordPattern NONE = of("", List.of(NEVER));
 
   private static final String LINE_END = "\r?\n";
-  private static final int BYTES = 256;
+  private static final int MAX_STATES = 1 << 16;
 
-  /** The next state, at 256 times the present one plus the byte. */
-  private final char[] next;
+  /** The next state, at the present one plus the byte. */
+  private final int[] next;
 
   /** A reader's state, and how many records it has passed. */
   static final class Cursor {
@@ -59,12 +65,16 @@ final class RecordPattern {
 
     /** Goes on as another did, which started where this one is. */
     void follow(Cursor other) {
-      state = other.state;
-      records += other.records;
+      pass(other.records, other.state);
+    }
+
+    private void pass(long more, int reached) {
+      records += more;
+      state = reached;
     }
   }
 
-  private RecordPattern(char[] next) {
+  private RecordPattern(int[] next) {
     this.next = next;
   }
 
@@ -85,23 +95,24 @@ final class RecordPattern {
             .union(blankLine);
     lines.determinize();
     Set<State> states = lines.getStates();
-    if (states.size() + START >= Character.MAX_VALUE) {
-      return new RecordPattern(new char[(START + 1) * BYTES]);
+    if (states.size() > MAX_STATES) {
+      return new RecordPattern(new int[START + BYTES]);
     }
     State first = lines.getInitialState();
     Map<State, Integer> numbers = new HashMap<>();
-    states.forEach(
-        state -> numbers.put(state, state.isAccept() ? AFTER_RECORD : START + 1 + numbers.size()));
-    numbers.put(first.step('\n'), START);
-    char[] next = new char[(START + 1 + states.size()) * BYTES];
     for (State state : states) {
-      int row = requireNonNull(numbers.get(state)) * BYTES;
+      numbers.put(state, state.isAccept() ? AFTER_RECORD : START + (1 + numbers.size()) * BYTES);
+    }
+    numbers.put(first.step('\n'), START);
+    int[] next = new int[START + (1 + states.size()) * BYTES];
+    for (State state : states) {
+      int row = requireNonNull(numbers.get(state));
       for (Transition step : (state.isAccept() ? first : state).getTransitions()) {
         Arrays.fill(
             next,
             row + Math.min(BYTES, step.getMin()),
             row + Math.min(BYTES, step.getMax() + 1),
-            (char) requireNonNull(numbers.get(step.getDest())).intValue());
+            requireNonNull(numbers.get(step.getDest())));
       }
     }
     return new RecordPattern(next);
@@ -122,32 +133,44 @@ final class RecordPattern {
   }
 
   int step(int state, byte b) {
-    return next[(state << Byte.SIZE) + (b & 0xFF)];
+    return next[state + (b & 0xFF)];
   }
 
   void advance(Cursor cursor, byte[] bytes, int length) {
     for (int i = 0; i < length; i++) {
       cursor.state = step(cursor.state, bytes[i]);
-      cursor.records += cursor.state == AFTER_RECORD ? 1 : 0;
+      cursor.records += cursor.state & 1;
     }
   }
 
-  /** Advances two cursors in little more than the time of one, as each step waits for its last. */
-  void advance(Cursor one, byte[] oneBytes, Cursor other, byte[] otherBytes, int length) {
-    char[] table = next;
-    int a = one.state;
-    int b = other.state;
-    int oneRecords = 0;
-    int otherRecords = 0;
+  /** Advances {@link #LANES} cursors at once, as one alone waits for each of its steps. */
+  void advance(Cursor[] cursors, byte[][] bytes, int length) {
+    int[] table = next;
+    byte[] aBytes = bytes[0];
+    byte[] bBytes = bytes[1];
+    byte[] cBytes = bytes[2];
+    byte[] dBytes = bytes[3];
+    int a = cursors[0].state;
+    int b = cursors[1].state;
+    int c = cursors[2].state;
+    int d = cursors[3].state;
+    int aRecords = 0;
+    int bRecords = 0;
+    int cRecords = 0;
+    int dRecords = 0;
     for (int i = 0; i < length; i++) {
-      a = table[(a << Byte.SIZE) + (oneBytes[i] & 0xFF)];
-      b = table[(b << Byte.SIZE) + (otherBytes[i] & 0xFF)];
-      oneRecords += a == AFTER_RECORD ? 1 : 0;
-      otherRecords += b == AFTER_RECORD ? 1 : 0;
+      a = table[a + (aBytes[i] & 0xFF)];
+      b = table[b + (bBytes[i] & 0xFF)];
+      c = table[c + (cBytes[i] & 0xFF)];
+      d = table[d + (dBytes[i] & 0xFF)];
+      aRecords += a & 1;
+      bRecords += b & 1;
+      cRecords += c & 1;
+      dRecords += d & 1;
     }
-    one.state = a;
-    one.records += oneRecords;
-    other.state = b;
-    other.records += otherRecords;
+    cursors[0].pass(aRecords, a);
+    cursors[1].pass(bRecords, b);
+    cursors[2].pass(cRecords, c);
+    cursors[3].pass(dRecords, d);
   }
 }
