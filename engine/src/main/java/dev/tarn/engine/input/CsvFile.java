@@ -245,10 +245,14 @@ final class CsvFile extends TextFile {
     return quotesEverything;
   }
 
-  /** Whether it starts with its table, and has neither spare delimiters nor padding. */
+  /** How many lines come before the header, or before the first row if there is none. */
+  long linesAbove() {
+    return sample.lines().get(0).number() - 1;
+  }
+
+  /** Whether it has neither spare delimiters nor padding. */
   boolean isBare() {
-    return sample.lines().get(0).number() == 1
-        && !padded
+    return !padded
         && header.size() > 1
         && !header.contains("")
         && header.size() == sample.lines().get(0).cells().size();
@@ -266,6 +270,7 @@ final class CsvFile extends TextFile {
     List<Node> folders = file.foldersBeyond(names()).values();
     QuoteCheck quotes = new QuoteCheck();
     long[] emptyRows = {0};
+    boolean[] wanted = {true};
     records(
         text,
         delimiter(),
@@ -289,10 +294,18 @@ final class CsvFile extends TextFile {
           }
           List<Node> values = values(line);
           values.addAll(folders);
-          return rows.accept(new Node.Fields(columns, values), at(line.number()));
+          wanted[0] = rows.accept(new Node.Fields(columns, values), at(line.number()));
+          return wanted[0];
         });
-    if (emptyRows[0] > 0) {
-      reading.note("skipped rows without any value", emptyRows[0] + " in " + file.name());
+    // A sample does not know how many there are.
+    if (wanted[0]) {
+      noteEmptyRows(emptyRows[0]);
+    }
+  }
+
+  void noteEmptyRows(long count) {
+    if (count > 0) {
+      reading.note("skipped rows without any value", count + " in " + file.name());
     }
   }
 

@@ -62,10 +62,8 @@ record JsonPattern(Reading reading, boolean longFractions) {
       return "\\[" + GAP + "(" + item + "(," + GAP + item + ")*)?\\]";
     } else if (type == Primitive.STRING) {
       return values.scalars().isSurelyText() ? TEXT : NEVER;
-    } else if (type == Primitive.DATE) {
-      return QUOTE + PlainColumn.DATE + QUOTE;
-    } else if (type.isTimestamp()) {
-      return QUOTE + PlainColumn.moment(field, values) + QUOTE;
+    } else if (type.isTemporal()) {
+      return QUOTE + new PlainMoments(reading, values, field).iso() + QUOTE;
     }
     return type == Primitive.BOOLEAN ? "true|false" : number(type);
   }

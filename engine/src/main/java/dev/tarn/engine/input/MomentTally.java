@@ -2,11 +2,20 @@ package dev.tarn.engine.input;
 
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the values of a column need, if they are dates in a certain order. */
 final class MomentTally {
+  private static final int MAX_EXAMPLES = 100;
+
+  /** A value for each way of writing one, by what it has besides digits. */
+  private final Map<String, String> examples = new HashMap<>();
+
   private long accepted;
+  private boolean ordered;
   private boolean rejected;
   private boolean timed;
   private boolean pastMidnight;
@@ -16,7 +25,7 @@ final class MomentTally {
   private boolean shortYear;
 
   /** Counts a value; null stands for one that is no date. */
-  void add(@Nullable Moment moment) {
+  void add(@Nullable Moment moment, String text) {
     if (moment == null) {
       rejected = true;
       return;
@@ -28,6 +37,25 @@ final class MomentTally {
     zoneless |= moment.offset() == null;
     tooFine |= moment.tooFine();
     shortYear |= moment.style() == Moment.Style.SHORT_YEAR;
+    ordered |= moment.style() == Moment.Style.ORDERED;
+    if (examples.size() < MAX_EXAMPLES) {
+      examples.putIfAbsent(withoutDigits(text), text);
+    }
+  }
+
+  private static String withoutDigits(String text) {
+    StringBuilder rest = new StringBuilder();
+    text.chars().filter(c -> c < '0' || c > '9').forEach(rest::appendCodePoint);
+    return rest.toString();
+  }
+
+  List<String> examples() {
+    return List.copyOf(examples.values());
+  }
+
+  /** Whether a value had day and month as numbers before the year. */
+  boolean hasOrdered() {
+    return ordered;
   }
 
   boolean isOpen() {

@@ -21,22 +21,6 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
   static final String EXPONENT = "[eE][-+]?[0-9][0-9]?";
 
   private static final int FLOAT_SAFE_DIGITS = 6;
-  private static final String DAY = "-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
-  static final String DATE = "([0-9]{4}&~(0000))" + DAY;
-  private static final String TIME =
-      "[1-9][0-9]{3}" + DAY + "[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6}0{0,3})?";
-  private static final String OFFSET = "(Z|[-+](0[0-9]|1[0-7])(:?[0-5][0-9])?)";
-
-  /** The plainest spelling of a timestamp, for a {@link RecordPattern}. */
-  static String moment(Field field, Profile profile) {
-    return field.type() == Primitive.TIMESTAMP || isReadAsUtc(field, profile)
-        ? TIME
-        : TIME + OFFSET;
-  }
-
-  static boolean isReadAsUtc(Field field, Profile profile) {
-    return field.type() == Primitive.TIMESTAMPTZ && profile.scalars().hasZonelessTimes();
-  }
 
   boolean isRequired() {
     return reading.isRequired(profile.path(), field);
@@ -65,11 +49,11 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
     DataType type = field.type();
     if (!type.isScalar()) {
       return Sql.cast("NULL", type);
+    } else if (type.isTemporal()) {
+      return new PlainMoments(reading, profile, field).cast(text);
     }
     String pointed = hasCommas() ? "replace(" + text + ", ',', '.')" : text;
-    // Without an offset, the cast by way of timestamp is much the faster one.
-    String cast =
-        Sql.cast(isReadAsUtc(field, profile) ? Sql.cast(text, Primitive.TIMESTAMP) : pointed, type);
+    String cast = Sql.cast(pointed, type);
     if (!type.isFloating()) {
       return cast;
     }
@@ -132,10 +116,8 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
           + (digits > 0 ? "|[1-9][0-9]{0," + (digits - 1) + "}" : "")
           + ")"
           + (decimal.scale() > 0 ? "(" + mark + "[0-9]{1," + decimal.scale() + "})?" : "");
-    } else if (type == Primitive.DATE) {
-      return DATE;
-    } else if (type.isTimestamp()) {
-      return moment(field, profile);
+    } else if (type.isTemporal()) {
+      return new PlainMoments(reading, profile, field).pattern();
     }
     return type == Primitive.BOOLEAN ? "[tT][rR][uU][eE]|[fF][aA][lL][sS][eE]" : NEVER;
   }

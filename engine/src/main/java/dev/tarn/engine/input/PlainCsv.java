@@ -19,15 +19,30 @@ import java.util.stream.IntStream;
 final class PlainCsv extends PlainText {
   private static final int MAX_COLUMNS = 1000;
 
+  private final List<Batch> batches = new ArrayList<>();
+
   /**
    * Neighbouring files that are read alike.
    *
    * @param any matches their records whatever the values
    * @param files each from its first row on
    */
-  private record Batch(CsvFile first, RecordPattern any, List<RecordFile> files) {
+  private record Batch(List<CsvFile> csvs, RecordPattern any, List<RecordFile> files) {
+    CsvFile first() {
+      return csvs.get(0);
+    }
+
     List<String> names() {
-      return first.columns().orElseThrow();
+      return first().columns().orElseThrow();
+    }
+
+    /** What SQL calls the cells. */
+    List<String> texts() {
+      return IntStream.range(0, names().size()).mapToObj(i -> "v" + i).toList();
+    }
+
+    String anyValue() {
+      return texts().stream().collect(joining(", ", "coalesce(", ")"));
     }
   }
 
@@ -40,9 +55,12 @@ final class PlainCsv extends PlainText {
 
     @Override
     public void learn() {
-      for (String record : refused(batch.files(), compile(pattern), batch.any())) {
-        batch.first().survey(csv.profile, record);
-      }
+      csv.learn(batch, pattern);
+    }
+
+    @Override
+    public boolean leavesOut(long rows) {
+      return rows == 0 || rows == csv.countEmptyRows(batch);
     }
   }
 
@@ -63,11 +81,18 @@ final class PlainCsv extends PlainText {
       return Optional.empty();
     }
     text.survey(profile, SAMPLE_ROWS);
-    List<Batch> batches =
-        Runs.of(csvs, csv -> List.of(csv.columns(), csv.delimiter(), csv.quotesEverything()))
-            .stream()
-            .map(this::batch)
-            .toList();
+    for (List<CsvFile> run :
+        Runs.of(
+            csvs,
+            csv ->
+                List.of(
+                    csv.columns(), csv.delimiter(), csv.quotesEverything(), csv.linesAbove()))) {
+      Optional<Batch> batch = batch(run);
+      if (batch.isEmpty()) {
+        return Optional.empty();
+      }
+      batches.add(batch.get());
+    }
     return convert(text, schema -> batches.stream().map(batch -> plan(batch, schema)).toList());
   }
 
@@ -79,22 +104,61 @@ final class PlainCsv extends PlainText {
     return new CsvPattern(reading, csv.delimiter(), csv.quotesEverything());
   }
 
-  private Batch batch(List<CsvFile> run) {
+  private Optional<Batch> batch(List<CsvFile> run) {
     CsvFile first = run.get(0);
     RecordPattern any = compile(pattern(first).anyRecord(first.columns().orElseThrow().size()));
-    return new Batch(
-        first,
-        any,
+    List<RecordFile> files =
         run.stream()
-            .map(csv -> unpacked(csv).withoutMark())
+            .flatMap(csv -> unpacked(csv).withoutMark().withoutLines(csv.linesAbove()).stream())
             .map(file -> reading.options().hasHeader() ? file.withoutFirst(any) : file)
-            .toList());
+            .toList();
+    return files.size() == run.size() ? Optional.of(new Batch(run, any, files)) : Optional.empty();
+  }
+
+  /** In a file that is in order of time, the first day after the 12th may be far down. */
+  @Override
+  void lookAhead() {
+    for (Batch batch : batches) {
+      CsvPattern csv = pattern(batch.first());
+      List<String> names = batch.names();
+      for (int i = 0; i < names.size(); i++) {
+        ScalarProfile column = profile.field(names.get(i), batch.first().file.place()).scalars();
+        if (column.isOrderOpen()) {
+          List<String> cells = new ArrayList<>(Collections.nCopies(names.size(), csv.anyCell()));
+          cells.set(i, csv.cell(PlainMoments.EITHER_ORDER, true));
+          learn(batch, csv.record(cells));
+          profile.finish();
+        }
+        if (column.isOrderOpen()) {
+          break;
+        }
+      }
+    }
+  }
+
+  private void learn(Batch batch, List<String> pattern) {
+    for (String record : refused(batch.files(), compile(pattern), batch.any())) {
+      batch.first().survey(profile, record);
+    }
+  }
+
+  private long countEmptyRows(Batch batch) {
+    long total = 0;
+    for (int i = 0; i < batch.files().size(); i++) {
+      long rows =
+          database.count(
+              "SELECT count(*) FROM %s WHERE %s IS NULL"
+                  .formatted(source(batch, batch.files().subList(i, i + 1)), batch.anyValue()));
+      batch.csvs().get(i).noteEmptyRows(rows);
+      total += rows;
+    }
+    return total;
   }
 
   private Plan plan(Batch batch, Schema schema) {
     List<String> names = batch.names();
     List<String> keys = names.stream().map(reading::key).toList();
-    List<String> texts = IntStream.range(0, names.size()).mapToObj(i -> "v" + i).toList();
+    List<String> texts = batch.texts();
     CsvPattern pattern = pattern(batch.first());
     List<String> cells = new ArrayList<>(Collections.nCopies(names.size(), pattern.anyCell()));
     List<String> values = new ArrayList<>();
@@ -109,12 +173,11 @@ final class PlainCsv extends PlainText {
         values.add(Sql.cast(column.isRequired() ? "error('missing')" : "NULL", field.type()));
       }
     }
-    // A repeated header and a row without any value are left to the general reader.
+    // A repeated header is left to the general reader.
     values.set(
         0,
-        "CASE WHEN %s AND (v1 IS DISTINCT FROM %s OR (v0 IS DISTINCT FROM %s AND starts_with(v0, %s) IS NOT TRUE)) THEN %s ELSE error('no row') END"
+        "CASE WHEN v1 IS DISTINCT FROM %s OR (v0 IS DISTINCT FROM %s AND starts_with(v0, %s) IS NOT TRUE) THEN %s ELSE error('no row') END"
             .formatted(
-                anyFilled(texts),
                 Sql.text(names.get(1)),
                 Sql.text(names.get(0)),
                 Sql.text(CsvFile.MARK),
@@ -124,12 +187,18 @@ final class PlainCsv extends PlainText {
             .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))
             .collect(joining(", "));
     return new Records(
-        this, batch, pattern.record(cells), "SELECT " + columns + " FROM " + source(batch, texts));
+        this,
+        batch,
+        pattern.record(cells),
+        "SELECT %s FROM %s WHERE %s IS NOT NULL"
+            .formatted(columns, source(batch, batch.files()), batch.anyValue()));
   }
 
-  private String source(Batch batch, List<String> texts) {
+  private String source(Batch batch, List<RecordFile> files) {
     return "read_csv("
-        + list(batch.files())
+        + list(files)
+        + ", skip = "
+        + batch.first().linesAbove()
         + ", auto_detect = false, hive_partitioning = false, compression = 'none', "
         + (reading.hasQuotes() ? "quote = '\"', escape = '\"'" : "quote = '', escape = ''")
         + ", strict_mode = true, delim = "
@@ -143,7 +212,7 @@ final class PlainCsv extends PlainText {
         + ", allow_quoted_nulls = "
         + batch.first().quotesEverything()
         + ", columns = {"
-        + texts.stream().map(text -> text + ": 'VARCHAR'").collect(joining(", "))
+        + batch.texts().stream().map(text -> text + ": 'VARCHAR'").collect(joining(", "))
         + "})";
   }
 
@@ -151,15 +220,5 @@ final class PlainCsv extends PlainText {
   private long bufferBytes() {
     long room = RowGroups.heldBytes(database.resources()) / 8;
     return Math.max(BUFFER_BYTES, Math.min(room, 4L * BUFFER_BYTES));
-  }
-
-  // A balanced tree, as DuckDB recurses on the native stack for each level of an expression.
-  private static String anyFilled(List<String> texts) {
-    int half = texts.size() / 2;
-    return half == 0
-        ? texts.get(0) + " <> ''"
-        : "(%s OR %s)"
-            .formatted(
-                anyFilled(texts.subList(0, half)), anyFilled(texts.subList(half, texts.size())));
   }
 }

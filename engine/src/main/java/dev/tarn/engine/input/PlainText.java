@@ -15,6 +15,11 @@ import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +61,11 @@ abstract class PlainText {
 
     /** Adds rows that it turned down to the profile. */
     void learn();
+
+    /** Whether its query was right to give so many rows fewer than there are records. */
+    default boolean leavesOut(long rows) {
+      return rows == 0;
+    }
   }
 
   PlainText(Reading reading) {
@@ -66,9 +76,7 @@ abstract class PlainText {
 
   static Optional<StagedInput> stage(Reading reading, List<InputFile> files) {
     long maxColumns = files.stream().mapToLong(InputFile::bytes).sum() / MIN_BYTES_PER_COLUMN;
-    if (maxColumns <= 1
-        || !reading.options().encoding().equals(UTF_8)
-        || files.stream().anyMatch(file -> !file.folders().isEmpty())) {
+    if (maxColumns <= 1 || files.stream().anyMatch(file -> !file.folders().isEmpty())) {
       return Optional.empty();
     }
     Set<FileFormat> formats = files.stream().map(InputFile::format).collect(toSet());
@@ -98,17 +106,34 @@ abstract class PlainText {
 
   abstract Optional<StagedInput> attempt(TextInput text, long maxColumns);
 
+  /** Adds rows to the profile that settle what its sample leaves ambiguous. */
+  void lookAhead() {}
+
+  /** The file as plain UTF-8. */
   final RecordFile unpacked(TextFile text) {
-    Path path = text.file.unpacked(database).path();
-    if (text.file.gzipped()) {
-      copies.add(path);
+    Charset encoding = reading.options().encoding();
+    if (encoding.equals(UTF_8)) {
+      Path path = text.file.unpacked(database).path();
+      if (text.file.gzipped()) {
+        copies.add(path);
+      }
+      return new RecordFile(path, 0);
     }
-    return new RecordFile(path, 0);
+    Path copy = database.newScratchPath(".txt");
+    copies.add(copy);
+    try (Reader from = text.open(encoding.newDecoder());
+        Writer to = Files.newBufferedWriter(copy)) {
+      from.transferTo(to);
+    } catch (IOException e) {
+      throw InputFile.unreadable(text.file.name(), e);
+    }
+    return new RecordFile(copy, 0);
   }
 
   final Optional<StagedInput> convert(TextInput text, Function<Schema, List<Plan>> planner) {
     List<Plan> previous = List.of();
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      lookAhead();
       Schema schema = new Matching(reading).schemaFor(text.offers(profile));
       List<Plan> plans = planner.apply(schema);
       if (plans.isEmpty() || plans.equals(previous)) {
@@ -135,10 +160,11 @@ abstract class PlainText {
       database.execute(
           Staging.copy(database.resources(), schema, plan.query(), path),
           done -> database.listener().progress("Reading", (files.size() + done) / plans.size()));
-      files.add(Footer.read(path.toString(), path).file());
-    }
-    if (!files.stream().map(Scan.File::rows).toList().equals(rows)) {
-      return Optional.empty();
+      Scan.File file = Footer.read(path.toString(), path).file();
+      if (!plan.leavesOut(rows.get(files.size()) - file.rows())) {
+        return Optional.empty();
+      }
+      files.add(file);
     }
     note(new DataType.Struct(schema.fields()), profile);
     return Optional.of(new StagedInput(schema, Staging.scans(files, schema), true));
@@ -173,7 +199,7 @@ abstract class PlainText {
             .filter(marker -> !marker.isEmpty())
             .forEach(marker -> reading.note(ScalarEncoder.readAsMissing(marker), part.path()));
       }
-      if (PlainColumn.isReadAsUtc(field, part)) {
+      if (new PlainMoments(reading, part, field).isReadAsUtc()) {
         reading.note(Conversion.READ_AS_UTC, part.path());
       }
       note(field.type(), part);

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -43,6 +44,19 @@ record RecordFile(Path path, long start) {
     return Arrays.equals(first, BYTE_ORDER_MARK)
         ? new RecordFile(path, start + first.length)
         : this;
+  }
+
+  /** The rest, after so many lines; empty if they are very long or one ends in a lone CR. */
+  Optional<RecordFile> withoutLines(long count) {
+    byte[] head = open(file -> read(file, start, new byte[BUFFER]));
+    int at = 0;
+    for (long left = count; left > 0; at++) {
+      if (at + 1 == head.length || (head[at] == '\r' && head[at + 1] != '\n')) {
+        return Optional.empty();
+      }
+      left -= head[at] == '\n' ? 1 : 0;
+    }
+    return Optional.of(new RecordFile(path, start + at));
   }
 
   /** The rest, after the first record; all of it if that does not match. */

@@ -7,6 +7,7 @@ import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -146,10 +147,10 @@ final class ScalarProfile {
             : Moment.parse(text, DateOrder.MDY);
 
     if (dayFirst.isOpen()) {
-      dayFirst.add(first);
+      dayFirst.add(first, text);
     }
     if (monthFirst.isOpen()) {
-      monthFirst.add(second);
+      monthFirst.add(second, text);
     }
     if (dateDoubt == null
         && first != null
@@ -194,6 +195,18 @@ final class ScalarProfile {
 
   boolean hasZonelessTimes() {
     return dayFirst.hasZoneless() || monthFirst.hasZoneless();
+  }
+
+  /** Whether it has dates that need an order, and both would do so far. */
+  boolean isOrderOpen() {
+    return reading.options().dateOrder().isEmpty()
+        && dayFirst.hasOrdered()
+        && dayFirst.isOpen()
+        && monthFirst.isOpen();
+  }
+
+  List<String> momentExamples() {
+    return moments().examples();
   }
 
   /** The type for a new column. */

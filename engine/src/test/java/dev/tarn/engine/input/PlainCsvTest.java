@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.core.Input;
 import dev.tarn.core.ReadOptions;
+import dev.tarn.core.ReadOptions.DateOrder;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -87,16 +93,102 @@ class PlainCsvTest extends InputFixture {
                 row == 2040 ? ODD.get(round % ODD.size()) : kind.get(random.nextInt(kind.size())))
             .append('\n');
       }
-      Path file = write("in.csv", text.toString());
-      Optional<StagedInput> fast = fast(NEW_TABLE, file);
-      if (fast.isPresent()) {
-        taken++;
-        assertThat(show(fast.get()))
-            .as("round %d", round)
-            .isEqualTo(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
-      }
+      taken += assertAsTheGeneralReader(write("in.csv", text.toString())) ? 1 : 0;
     }
     assertThat(taken).isGreaterThan(15);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "dd.MM.yyyy",
+        "M/d/yyyy",
+        "d-M-yyyy H:mm",
+        "M/d/yyyy h:mm:ss a",
+        "dd/MM/yyyy hh:mm a",
+        "yyyy/M/d HH:mm:ss.SSS",
+        "yyyy-MM-dd HH:mm",
+        "dd-MMM-yyyy",
+        "d MMM yyyy HH:mm:ss",
+        "MMM d, yyyy",
+        "d/M/yy",
+        "d-MMM-yy H:mm"
+      })
+  void readsTheUsualSpellingsOfDatesAsTheGeneralReaderDoes(String spelling) {
+    options = spelling.contains("yyyy") ? options : options.withDateOrder(DateOrder.DMY);
+    DateTimeFormatter format = DateTimeFormatter.ofPattern(spelling, Locale.ENGLISH);
+    Random random = new Random(spelling.hashCode());
+    StringBuilder text = new StringBuilder("n;x\n");
+    for (int row = 0; row < 2300; row++) {
+      // The whole sample leaves the order open.
+      LocalDateTime day =
+          row < 2100
+              ? LocalDateTime.of(2024, 1, 1 + row % 12, 0, 0)
+              : LocalDateTime.of(1500, 1, 1, 0, 0).plusDays(random.nextInt(300_000));
+      LocalDateTime time = day.plus(random.nextInt(86_400_000), ChronoUnit.MILLIS);
+      text.append(row).append(';').append(row % 50 == 9 ? "" : format.format(time)).append('\n');
+    }
+    assertThat(assertAsTheGeneralReader(write("in.csv", text.toString()))).isTrue();
+    String last = text.substring(text.lastIndexOf(";") + 1).strip();
+    for (int round = 0; round < 4; round++) {
+      StringBuilder odd = new StringBuilder(last);
+      odd.setCharAt(random.nextInt(last.length()), "0123459".charAt(random.nextInt(7)));
+      assertAsTheGeneralReader(write("in.csv", text + "0;" + odd + "\n"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"31.02.2024", "29.02.2023", "12.13.2024", "1.2.24", "1.2.2024 10:00"})
+  void aLateDateOfAnotherKindIsNotBentToTheRest(String odd) {
+    String text = "n,x\n" + "1,25.03.2024\n".repeat(2100) + "2," + odd + "\n";
+    assertAsTheGeneralReader(write("in.csv", text));
+    assertThat(fast(table("n int, x date"), write("in.csv", text))).isEmpty();
+  }
+
+  @Test
+  void datesThatNoRowSettlesAreLeftToTheGeneralReader() {
+    String text = "n,x\n" + "1,01/01/2024\n".repeat(2100) + "2,01/02/2024\n";
+    assertThat(fast(NEW_TABLE, write("in.csv", text))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "\r\n\r\n",
+        "sep=;\r\n",
+        "Umsätze 2024\r\n\r\n",
+        "\"Umsätze; netto\";;\r\n;;\r\n",
+        "Umsätze\r\n\r\nStand: März\r\n\r\n"
+      })
+  void takesASpreadsheetsExportWithItsTitleAndEmptyRows(String title) {
+    Charset encoding = Charset.forName("windows-1252");
+    options = options.withEncoding(encoding);
+    String rows = "1;2,5;€\r\n;;\r\n;;\"\"\r\n\r\n".repeat(1500);
+    Path file = write("in.csv", (title + "n;x;ö\r\n" + rows).getBytes(encoding));
+    assertThat(show(fast(NEW_TABLE, file).orElseThrow()))
+        .hasSize(3001)
+        .startsWith("n bigint, x double, ö string", "1|2.5|€", "-|-|");
+    assertThat(NOTICES).contains("skipped rows without any value: 1500 in " + file);
+    assertAsTheGeneralReader(file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a\rb\n", "a\r", "\"a\nb\"\n", "5\" disks\n\n", "\"a\nb\n", "\n\n"})
+  void oddLinesAboveTheHeaderCostNoRow(String above) {
+    options = options.withSkipLines((int) above.lines().count());
+    assertAsTheGeneralReader(write("in.csv", above + "n,x\n" + "a,b\n\"c\",d\n".repeat(1100)));
+  }
+
+  /** Returns whether the fast way took the file. */
+  private boolean assertAsTheGeneralReader(Path file) {
+    Optional<StagedInput> fast = fast(NEW_TABLE, file);
+    fast.ifPresent(
+        staged ->
+            assertThat(show(staged))
+                .isEqualTo(
+                    show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file)))));
+    return fast.isPresent();
   }
 
   @Test

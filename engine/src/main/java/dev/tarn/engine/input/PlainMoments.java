@@ -1,0 +1,121 @@
+package dev.tarn.engine.input;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.core.ReadOptions.DateOrder;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The spellings of a temporal column that DuckDB reads exactly as {@link Moment} does, or not at
+ * all.
+ */
+record PlainMoments(Reading reading, Profile profile, Field field) {
+  /** Matches a text unless its first or second number can only be a day. */
+  static final String EITHER_ORDER = "~(([0-9][0-9]?[-/.])?(1[3-9]|[23][0-9])[-/.].*)";
+
+  private static final String DAY = "-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
+  private static final String DATE = "([1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])" + DAY;
+  private static final String TIME =
+      "[1-9][0-9]{3}" + DAY + "[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6}0{0,3})?";
+  private static final String OFFSET = "(Z|[-+](0[0-9]|1[0-7])(:?[0-5][0-9])?)";
+
+  private static final List<String> CLOCKS =
+      List.of("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p");
+
+  /** What each part of a format stands for, in the syntax that both kinds of pattern share. */
+  private static final Map<String, String> PARTS =
+      Map.ofEntries(
+          Map.entry("%Y", "[1-9][0-9]{3}"),
+          Map.entry("%y", "[0-9][0-9]"),
+          Map.entry("%m", "(0?[1-9]|1[0-2])"),
+          Map.entry("%b", "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"),
+          Map.entry("%d", "(0?[1-9]|[12][0-9]|3[01])"),
+          Map.entry("%H", "([01]?[0-9]|2[0-3])"),
+          Map.entry("%I", "(0?[1-9]|1[0-2])"),
+          Map.entry("%M", "[0-5][0-9]"),
+          Map.entry("%S", "[0-5][0-9]"),
+          Map.entry("%f", "[0-9]{1,6}"),
+          Map.entry("%p", "[AP]M"),
+          Map.entry(".", "[.]"));
+
+  private static final Pattern PART = Pattern.compile("%.|\\.");
+
+  /** The expression for ISO 8601, which needs only a cast. */
+  String iso() {
+    return field.type() == Primitive.DATE ? DATE : isZoned() ? TIME + OFFSET : TIME;
+  }
+
+  /** The expression for the spellings that {@link #cast} reads. */
+  String pattern() {
+    List<String> formats = formats();
+    return formats.isEmpty()
+        ? iso()
+        : formats.stream().map(PlainMoments::expression).collect(joining("|"));
+  }
+
+  String cast(String text) {
+    List<String> formats = formats();
+    if (formats.isEmpty()) {
+      // Without an offset, the cast by way of timestamp is much the faster one.
+      return Sql.cast(isReadAsUtc() ? Sql.cast(text, Primitive.TIMESTAMP) : text, field.type());
+    }
+    return Sql.cast(
+        formats.stream().map(Sql::text).collect(joining(", ", "strptime(" + text + ", [", "])")),
+        field.type());
+  }
+
+  boolean isReadAsUtc() {
+    return field.type() == Primitive.TIMESTAMPTZ && profile.scalars().hasZonelessTimes();
+  }
+
+  private boolean isZoned() {
+    return field.type() == Primitive.TIMESTAMPTZ && !isReadAsUtc();
+  }
+
+  /** The formats of the values so far; none if ISO will do. */
+  private List<String> formats() {
+    List<String> examples = profile.scalars().momentExamples();
+    if (isZoned() || examples.stream().allMatch(Pattern.compile(iso()).asMatchPredicate())) {
+      return List.of();
+    }
+    List<String> clocks = field.type() == Primitive.DATE ? List.of("") : CLOCKS;
+    return dates()
+        .flatMap(date -> clocks.stream().map(date::concat))
+        .filter(
+            format ->
+                examples.stream().anyMatch(Pattern.compile(expression(format)).asMatchPredicate()))
+        .toList();
+  }
+
+  /** Short years come first, as DuckDB would take two digits for a whole year. */
+  private Stream<String> dates() {
+    ScalarProfile values = profile.scalars();
+    Stream<String> years =
+        reading.options().dateOrder().isPresent() ? Stream.of("%y", "%Y") : Stream.of("%Y");
+    Stream<String> starts =
+        Stream.concat(
+            values.isOrderOpen()
+                ? Stream.empty()
+                : separated(values.dateOrder() == DateOrder.DMY ? "%d-%m-" : "%m-%d-"),
+            Stream.of("%d-%b-", "%d %b "));
+    List<String> daysAndMonths = starts.toList();
+    return Stream.concat(
+        years.flatMap(year -> daysAndMonths.stream().map(start -> start + year)),
+        Stream.concat(separated("%Y-%m-%d"), Stream.of("%b %d, %Y")));
+  }
+
+  private static Stream<String> separated(String format) {
+    return Stream.of("-", "/", ".").map(separator -> format.replace("-", separator));
+  }
+
+  private static String expression(String format) {
+    return PART.matcher(format).replaceAll(part -> requireNonNull(PARTS.get(part.group())));
+  }
+}
