@@ -73,9 +73,9 @@ record JsonPattern(Reading reading, boolean longFractions) {
     if (type.isInteger()) {
       return PlainColumn.INTEGER;
     } else if (type == Primitive.DOUBLE) {
-      String fraction = longFractions ? "\\.[0-9]+" : "\\.[0-9]{1,8}";
+      String fraction = longFractions ? "\\.[0-9]+" : "\\.[0-9]{1," + Numeral.BRIEF_DECIMALS + "}";
       return digits(
-              longFractions ? Numeral.DOUBLE_SAFE_DIGITS : 7,
+              longFractions ? Numeral.DOUBLE_SAFE_DIGITS : Numeral.BRIEF_DIGITS,
               fraction + "(" + PlainColumn.EXPONENT + ")?")
           + "|-?[1-9]"
           + PlainColumn.EXPONENT;

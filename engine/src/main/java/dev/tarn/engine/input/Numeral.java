@@ -21,6 +21,11 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
   /** Every number of up to this many digits survives in a double. */
   static final int DOUBLE_SAFE_DIGITS = 15;
 
+  /** A double keeps any number with so many digits before its mark, and the rest after it. */
+  static final int BRIEF_DIGITS = 7;
+
+  static final int BRIEF_DECIMALS = DOUBLE_SAFE_DIGITS - BRIEF_DIGITS;
+
   private static final int DOUBLE_MAX_DIGITS = 17;
   private static final int MAX_LENGTH = 400;
   private static final BigDecimal DOUBLE_MAX_WHOLE = BigDecimal.valueOf(1L << 53);

@@ -33,6 +33,18 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
         "(" + spelling() + (isRequired() ? ")&~(" : ")|(") + missing + ")", !isRequired());
   }
 
+  /** Whether a cell with this text may be a plain one. */
+  boolean admits(String text) {
+    return field.type() == Primitive.STRING
+        || RecordPattern.matches(spelling(), text)
+        || markers().contains(text);
+  }
+
+  /** Whether DuckDB's reader can give the value itself, which is faster than casting its text. */
+  boolean needsOnlyItsType() {
+    return cast("v").equals(Sql.cast("v", field.type()));
+  }
+
   /** The SQL that gives a plain cell's value, given that of its text. */
   String cast(String text) {
     DataType type = field.type();
@@ -54,7 +66,7 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
     }
     String pointed = hasCommas() ? "replace(" + text + ", ',', '.')" : text;
     String cast = Sql.cast(pointed, type);
-    if (!type.isFloating()) {
+    if (!type.isFloating() || isBrief()) {
       return cast;
     }
     // No pattern can tell whether a longer number survives.
@@ -89,6 +101,11 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
         .collect(joining("|"));
   }
 
+  /** Whether the pattern leaves out the numbers that a double might round. */
+  private boolean isBrief() {
+    return field.type() == Primitive.DOUBLE && !profile.scalars().hasLongNumbers();
+  }
+
   private boolean hasCommas() {
     return Types.isNumeric(field.type()) && profile.scalars().decimalMark() == DecimalMark.COMMA;
   }
@@ -108,8 +125,11 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
       String rest =
           type == Primitive.FLOAT
               ? "(%s[0-9]+(e[-+][0-9][0-9])?)?".formatted(mark)
-              : "(%s[0-9]+)?(%s)?".formatted(mark, EXPONENT);
-      return "-?(0|[1-9][0-9]*)" + rest + "|NaN|nan|-?inf|-?Infinity";
+              : "(%s[0-9]%s)?(%s)?"
+                  .formatted(
+                      mark, isBrief() ? "{1," + Numeral.BRIEF_DECIMALS + "}" : "+", EXPONENT);
+      String more = isBrief() ? "{0," + (Numeral.BRIEF_DIGITS - 1) + "}" : "*";
+      return "-?(0|[1-9][0-9]" + more + ")" + rest + "|NaN|nan|-?inf|-?Infinity";
     } else if (type instanceof DataType.Decimal decimal) {
       int digits = decimal.precision() - decimal.scale();
       return "-?(0"

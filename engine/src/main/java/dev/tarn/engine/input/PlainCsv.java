@@ -5,14 +5,17 @@ import static java.util.stream.Collectors.joining;
 import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
-import dev.tarn.schema.Field;
+import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** The fast way for CSV. */
@@ -34,15 +37,6 @@ final class PlainCsv extends PlainText {
 
     List<String> names() {
       return first().columns().orElseThrow();
-    }
-
-    /** What SQL calls the cells. */
-    List<String> texts() {
-      return IntStream.range(0, names().size()).mapToObj(i -> "v" + i).toList();
-    }
-
-    String anyValue() {
-      return texts().stream().collect(joining(", ", "coalesce(", ")"));
     }
   }
 
@@ -145,10 +139,11 @@ final class PlainCsv extends PlainText {
   private long countEmptyRows(Batch batch) {
     long total = 0;
     for (int i = 0; i < batch.files().size(); i++) {
+      String source = source(batch, batch.files().subList(i, i + 1), Map.of());
       long rows =
           database.count(
-              "SELECT count(*) FROM %s WHERE %s IS NULL"
-                  .formatted(source(batch, batch.files().subList(i, i + 1)), batch.anyValue()));
+              "SELECT count(*) FROM %s WHERE NOT %s"
+                  .formatted(source, anyFilled(0, batch.names().size())));
       batch.csvs().get(i).noteEmptyRows(rows);
       total += rows;
     }
@@ -158,43 +153,74 @@ final class PlainCsv extends PlainText {
   private Plan plan(Batch batch, Schema schema) {
     List<String> names = batch.names();
     List<String> keys = names.stream().map(reading::key).toList();
-    List<String> texts = batch.texts();
+    List<PlainColumn> columns =
+        schema.fields().stream()
+            .map(
+                field ->
+                    new PlainColumn(
+                        reading, profile.of(field, new DataType.Struct(schema.fields())), field))
+            .toList();
+    ToIntFunction<PlainColumn> place = column -> keys.indexOf(Names.fold(column.field().name()));
+    boolean admitsHeader =
+        columns.stream()
+            .filter(column -> place.applyAsInt(column) > 0)
+            .allMatch(column -> column.admits(names.get(place.applyAsInt(column))));
     CsvPattern pattern = pattern(batch.first());
     List<String> cells = new ArrayList<>(Collections.nCopies(names.size(), pattern.anyCell()));
+    Map<Integer, DataType> types = new HashMap<>();
     List<String> values = new ArrayList<>();
-    for (Field field : schema.fields()) {
-      PlainColumn column =
-          new PlainColumn(reading, profile.of(field, new DataType.Struct(schema.fields())), field);
-      int index = keys.indexOf(Names.fold(field.name()));
-      if (index >= 0) {
-        cells.set(index, column.cell(pattern));
-        values.add(column.cast(texts.get(index)));
-      } else {
-        values.add(Sql.cast(column.isRequired() ? "error('missing')" : "NULL", field.type()));
+    for (PlainColumn column : columns) {
+      int index = place.applyAsInt(column);
+      if (index < 0) {
+        String value = column.isRequired() ? "error('missing')" : "NULL";
+        values.add(Sql.cast(value, column.field().type()));
+        continue;
+      }
+      cells.set(index, column.cell(pattern));
+      values.add(column.cast(cell(index)));
+      if (!admitsHeader && column.needsOnlyItsType()) {
+        types.put(index, column.field().type());
       }
     }
-    // A repeated header is left to the general reader.
-    values.set(
-        0,
-        "CASE WHEN v1 IS DISTINCT FROM %s OR (v0 IS DISTINCT FROM %s AND starts_with(v0, %s) IS NOT TRUE) THEN %s ELSE error('no row') END"
+    if (admitsHeader) {
+      values.set(0, unlessHeader(names, values.get(0)));
+    }
+    String query =
+        "SELECT %s FROM %s WHERE %s"
             .formatted(
-                Sql.text(names.get(1)),
-                Sql.text(names.get(0)),
-                Sql.text(CsvFile.MARK),
-                values.get(0)));
-    String columns =
-        IntStream.range(0, values.size())
-            .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))
-            .collect(joining(", "));
-    return new Records(
-        this,
-        batch,
-        pattern.record(cells),
-        "SELECT %s FROM %s WHERE %s IS NOT NULL"
-            .formatted(columns, source(batch, batch.files()), batch.anyValue()));
+                IntStream.range(0, values.size())
+                    .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))
+                    .collect(joining(", ")),
+                source(batch, batch.files(), types),
+                anyFilled(0, names.size()));
+    return new Records(this, batch, pattern.record(cells), query);
   }
 
-  private String source(Batch batch, List<RecordFile> files) {
+  /** A repeated header is left to the general reader. */
+  private static String unlessHeader(List<String> names, String value) {
+    return "CASE WHEN v1 = %s AND (v0 = %s OR starts_with(v0, %s)) THEN error('header') ELSE %s END"
+        .formatted(Sql.text(names.get(1)), Sql.text(names.get(0)), Sql.text(CsvFile.MARK), value);
+  }
+
+  private static String cell(int index) {
+    return "v" + index;
+  }
+
+  // A balanced tree, as DuckDB recurses on the native stack for each level of an expression.
+  private static String anyFilled(int from, int to) {
+    int middle = (from + to) / 2;
+    return middle == from
+        ? cell(from) + " IS NOT NULL"
+        : "(%s OR %s)".formatted(anyFilled(from, middle), anyFilled(middle, to));
+  }
+
+  /** Takes the types of the cells that are not to be read as text. */
+  private String source(Batch batch, List<RecordFile> files, Map<Integer, DataType> types) {
+    String columns =
+        IntStream.range(0, batch.names().size())
+            .mapToObj(
+                i -> cell(i) + ": " + Sql.text(Sql.type(types.getOrDefault(i, Primitive.STRING))))
+            .collect(joining(", "));
     return "read_csv("
         + list(files)
         + ", skip = "
@@ -212,7 +238,7 @@ final class PlainCsv extends PlainText {
         + ", allow_quoted_nulls = "
         + batch.first().quotesEverything()
         + ", columns = {"
-        + batch.texts().stream().map(text -> text + ": 'VARCHAR'").collect(joining(", "))
+        + columns
         + "})";
   }
 

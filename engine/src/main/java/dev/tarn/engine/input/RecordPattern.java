@@ -1,5 +1,6 @@
 package dev.tarn.engine.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -121,6 +122,10 @@ final class RecordPattern {
   private static Automaton compile(String expression) {
     // Making it minimal would take longer than reading most files.
     return new RegExp(expression).toAutomaton(false);
+  }
+
+  static boolean matches(String expression, String text) {
+    return compile(expression).run(new String(text.getBytes(UTF_8), ISO_8859_1));
   }
 
   /** The expression for exactly this text, in UTF-8. */

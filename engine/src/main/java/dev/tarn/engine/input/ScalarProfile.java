@@ -57,6 +57,7 @@ final class ScalarProfile {
   private int typedBelow;
 
   private boolean anyValue;
+  private boolean longNumbers;
 
   private boolean booleans = true;
 
@@ -127,8 +128,11 @@ final class ScalarProfile {
       withComma.addNonFinite();
       return;
     }
-    boolean marked =
-        kind != Node.Kind.LITERAL && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0);
+    int mark = Math.max(text.indexOf('.'), text.indexOf(','));
+    int whole = mark < 0 ? text.length() : mark;
+    longNumbers |=
+        whole > Numeral.BRIEF_DIGITS || text.length() - whole - 1 > Numeral.BRIEF_DECIMALS;
+    boolean marked = kind != Node.Kind.LITERAL && mark >= 0;
     Numeral pointed = !marked || withPoint.isOpen() ? Numeral.parse(text, DecimalMark.POINT) : null;
     withPoint.add(pointed);
     if (withComma.isOpen()) {
@@ -191,6 +195,11 @@ final class ScalarProfile {
   /** Whether the decimal mark is known, rather than never needed so far. */
   boolean hasDecimalMark() {
     return numberDoubt != null || reading.options().decimalMark().isPresent();
+  }
+
+  /** Whether a number may have more digits than a {@linkplain Numeral#BRIEF_DIGITS brief} one. */
+  boolean hasLongNumbers() {
+    return longNumbers;
   }
 
   boolean hasZonelessTimes() {

@@ -246,6 +246,32 @@ class PlainCsvTest extends InputFixture {
   }
 
   @Test
+  void aHeaderThatLooksLikeItsValuesIsRefusedToo() {
+    options = options.withSkipLines(0);
+    String part = "name,2024\n" + "a,1\n".repeat(3000);
+    assertThat(fast(NEW_TABLE, write("in.csv", part))).isPresent();
+    assertThat(fast(NEW_TABLE, write("in.csv", part + part))).isEmpty();
+  }
+
+  @Test
+  void readsEachTypeOfATableAsTheGeneralReaderDoes() {
+    Target target =
+        table(
+            "a tinyint, b bigint, c decimal(9,2), d decimal(38,10), e double, f boolean, g date, h timestamp, i timestamptz");
+    String rows =
+        """
+        -128,9223372036854775807,-9999999.99,9999999999999999999999999999.9999999999,1234567.12345678,TRUE,0001-01-01,1000-01-01 00:00:00,9999-12-31T23:59:59.999999-1759
+        127,-9223372036854775808,0.1,-0.0000000001,-0,fAlse,1582-10-10,2024-02-29T23:59:59.123456000,1582-10-10 00:00:00Z
+        "1","2","3","4","-inf","true","2024-01-02","2024-01-02 03:04:05.5","2024-01-02 03:04:05+05:30"
+        ,,,,NaN,,,,
+        ,,,,-1.5E-99,,,,
+        """;
+    Path file = write("in.csv", "a,b,c,d,e,f,g,h,i\n" + "1,1,1,1,1.5,,,,\n".repeat(2000) + rows);
+    assertThat(show(fast(target, file).orElseThrow()))
+        .isEqualTo(show(Inputs.stage(new Reading(database, options, target), files(file))));
+  }
+
+  @Test
   void lateQuotesThatMayBeTextNeedAFlag() {
     Path file = write("in.tsv", "n\tt\n" + "1\tx\n".repeat(3000) + "2\t\"a\n3\tb\"\n");
     assertThat(fast(NEW_TABLE, file)).isEmpty();
