@@ -245,6 +245,6 @@ final class PlainCsv extends PlainText {
   /** Larger buffers are a little faster, and DuckDB holds several for each thread. */
   private long bufferBytes() {
     long room = RowGroups.heldBytes(database.resources()) / 8;
-    return Math.max(BUFFER_BYTES, Math.min(room, 4L * BUFFER_BYTES));
+    return Math.max(BUFFER_BYTES, Math.min(room, 8L * BUFFER_BYTES));
   }
 }
