@@ -71,6 +71,18 @@ class WorkersContractTest extends Lake {
     assertThat(leftovers()).isEmpty();
   }
 
+  @Test
+  void rowsInOrderOfAColumnNeedNoRouting() {
+    String rows =
+        "SELECT i AS id, if(i < 9000 AND i % 9 > 0, NULL, i // 700) AS a, hash(i) % 50 = 0 AS b FROM range(450000) r(i)";
+    make(in(Format.HUDI), rows);
+
+    spread.table(path()).optimize(zorder().targetFileSize(ByteSize.parse("256KB")));
+
+    assertThat(workers.steps).isNotEmpty().allMatch(step -> step.startsWith("Writing"));
+    assertRows(rows);
+  }
+
   @Contract
   void hashedPartitionsAndUpsertsReachTheWorkers(Format format) {
     TableOptions layout =

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -203,11 +204,28 @@ final class JobPlanner {
     RoutedJob.Writing writing =
         (rows, targets, count) ->
             new WriteTask(stored.query(rows, origin, targets, true), options, true, targets, count);
+    PassCosts costs =
+        new PassCosts(
+            rows(0) * size.inMemory(), database.resources().memoryLimit().bytes(), routed.passes());
+    IntFunction<Optional<Sweep>> sweeps =
+        passes ->
+            sample == null || trees.size() > 1
+                ? Optional.empty()
+                : sample.sweep(trees.get(0), passes);
     int parts = slots == 0 ? 1 : Math.max(routed.passes(), taskCount(size, slots));
     if (Math.min(parts, routed.files()) == 1) {
-      return sweep(trees, routed.passes(), size)
+      return costs
+          .choose(sweeps)
           .map(sweep -> routed.inPasses(sweep, writing))
           .orElseGet(() -> routed.inPasses(writing));
+    }
+    // From a store, each task would fetch every file in order to skip most of it.
+    Optional<Sweep> direct =
+        stored.areLocal()
+            ? costs.chooseForWorkers(sweeps, slots, database.resources().threads())
+            : Optional.empty();
+    if (direct.isPresent()) {
+      return routed.inPasses(direct.get(), writing);
     }
     long rows = job.source().rows();
     List<String> slices =
@@ -217,15 +235,6 @@ final class JobPlanner {
             .map(this::rowsOf)
             .toList();
     return routed.inRanges(parts, slices, () -> database.newName("range"), writing);
-  }
-
-  private Optional<Sweep> sweep(List<Cell> trees, int leastPasses, RowSize size) {
-    RankedSample ranked = sample;
-    return ranked == null || trees.size() > 1
-        ? Optional.empty()
-        : new PassCosts(
-                rows(0) * size.inMemory(), database.resources().memoryLimit().bytes(), leastPasses)
-            .choose(passes -> ranked.sweep(trees.get(0), passes));
   }
 
   /** Whole rounds of tasks whose rows fit in a third of a thread's memory. */

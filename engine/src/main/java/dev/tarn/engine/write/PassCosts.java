@@ -16,11 +16,17 @@ import java.util.stream.IntStream;
 record PassCosts(double bytes, long memoryLimit, int leastPasses) {
   private static final double SPILLING = 2;
 
+  /** Setting every row aside for another worker, who reads it again. */
+  private static final double ROUTING = 6;
+
   /** Taking memory for all the rows from the system; a later pass uses that of the first again. */
   private static final double FRESH_MEMORY = 1;
 
   /** The rest is for the files that are being read and written. */
   private static final double MEMORY_FOR_ROWS = 0.75;
+
+  /** A worker may have less than was planned for. */
+  private static final double MEMORY_FOR_TASK = 0.5;
 
   /** Passes that fit anyway are not made smaller than this, as each ends with idle threads. */
   private static final long SMALL_PASS = 1L << 30;
@@ -40,6 +46,22 @@ record PassCosts(double bytes, long memoryLimit, int leastPasses) {
         .mapToObj(sweeps)
         .flatMap(Optional::stream)
         .filter(sweep -> cost(sweep) < cost(leastPasses, leastPasses))
+        .min(Comparator.comparingDouble(this::cost));
+  }
+
+  /**
+   * The cheapest sweep whose passes are whole rounds of tasks, each with one thread's memory; empty
+   * if they skip too little to beat routing.
+   */
+  Optional<Sweep> chooseForWorkers(IntFunction<Optional<Sweep>> sweeps, int slots, int threads) {
+    double fitting = Math.max(leastPasses, bytes * threads / (MEMORY_FOR_TASK * memoryLimit));
+    int rounds = (int) Math.ceil(fitting / slots);
+    return IntStream.rangeClosed(rounds, 2 * rounds)
+        .map(count -> count * slots)
+        .filter(count -> count <= MAX_PASSES)
+        .mapToObj(sweeps)
+        .flatMap(Optional::stream)
+        .filter(sweep -> sweep.reads() < Math.min(ROUTING, sweep.passes().size()))
         .min(Comparator.comparingDouble(this::cost));
   }
 

@@ -48,6 +48,10 @@ final class StoredRows {
     TABLE
   }
 
+  boolean areLocal() {
+    return table.isLocal();
+  }
+
   String rows(Source source, Origin origin) {
     return origin == Origin.TABLE ? source.sql() : completed(snapshot, source);
   }
