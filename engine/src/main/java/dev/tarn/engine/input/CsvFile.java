@@ -318,7 +318,7 @@ final class CsvFile extends TextFile {
   }
 
   /** Adds one record of a file like this to a profile. */
-  void survey(Profile profile, String record) {
+  void survey(Profile profile, String record, Place place) {
     CsvRecords.read(
         file.name(),
         new StringReader(record),
@@ -326,7 +326,7 @@ final class CsvFile extends TextFile {
         delimiter(),
         reading.hasQuotes(),
         line -> {
-          profile.add(new Node.Fields(names(), values(line)), file.place());
+          profile.add(new Node.Fields(names(), values(line)), place);
           return false;
         });
   }

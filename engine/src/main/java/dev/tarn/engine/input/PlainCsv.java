@@ -131,8 +131,8 @@ final class PlainCsv extends PlainText {
   }
 
   private void learn(Batch batch, List<String> pattern) {
-    for (String record : refused(batch.files(), compile(pattern), batch.any())) {
-      batch.first().survey(profile, record);
+    for (Refusal record : refused(batch.csvs(), batch.files(), compile(pattern), batch.any())) {
+      batch.first().survey(profile, record.text(), record.place());
     }
   }
 

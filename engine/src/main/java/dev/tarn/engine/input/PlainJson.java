@@ -53,9 +53,13 @@ final class PlainJson extends PlainText {
 
     @Override
     public void learn() {
-      List<String> odd = refused(files, compile(longer), compile(JsonPattern.ANY_LINE));
-      (odd.isEmpty() ? json.rounded(files) : odd)
-          .forEach(line -> text.surveyJson(json.profile, line));
+      List<Refusal> odd =
+          refused(text.files(), files, compile(longer), compile(JsonPattern.ANY_LINE));
+      odd.forEach(line -> text.surveyJson(json.profile, line.text(), line.place()));
+      if (odd.isEmpty()) {
+        Place place = text.files().get(0).file.place();
+        json.rounded(files).forEach(line -> text.surveyJson(json.profile, line, place));
+      }
     }
   }
 

@@ -68,6 +68,8 @@ abstract class PlainText {
     }
   }
 
+  record Refusal(String text, Place place) {}
+
   PlainText(Reading reading) {
     this.reading = reading;
     this.database = reading.database();
@@ -181,11 +183,21 @@ abstract class PlainText {
         : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
   }
 
-  /** A sample of the records that a pattern turns down. */
-  static List<String> refused(List<RecordFile> files, RecordPattern wanted, RecordPattern any) {
-    List<String> records = new ArrayList<>();
+  /**
+   * A sample of the records that a pattern turns down.
+   *
+   * @param texts what each of the files stands for
+   */
+  static List<Refusal> refused(
+      List<? extends TextFile> texts,
+      List<RecordFile> files,
+      RecordPattern wanted,
+      RecordPattern any) {
+    List<Refusal> records = new ArrayList<>();
     for (int i = 0; i < files.size() && records.size() < SAMPLE_ROWS; i++) {
-      records.addAll(files.get(i).refused(wanted, any, SAMPLE_ROWS));
+      for (RecordFile.Found found : files.get(i).refused(wanted, any, SAMPLE_ROWS)) {
+        records.add(new Refusal(found.text(), texts.get(i).at(found.line())));
+      }
     }
     return records;
   }

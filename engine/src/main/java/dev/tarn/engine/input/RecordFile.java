@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -33,6 +34,12 @@ record RecordFile(Path path, long start) {
   private record Guess(long from, long to, Cursor result) {}
 
   private record Extent(long from, long to) {}
+
+  /** A record, and the line of the file on which it starts. */
+  record Found(String text, long line) {}
+
+  /** A record that starts after so many line ends from the start on. */
+  private record Located(Extent extent, long lines) {}
 
   private interface Work<T> {
     T on(RandomAccessFile file) throws IOException;
@@ -61,8 +68,8 @@ record RecordFile(Path path, long start) {
 
   /** The rest, after the first record; all of it if that does not match. */
   RecordFile withoutFirst(RecordPattern any) {
-    List<Extent> first = open(file -> refused(file, RecordPattern.NONE, any, 1));
-    return first.isEmpty() ? this : new RecordFile(path, first.get(0).to());
+    List<Located> first = open(file -> refused(file, RecordPattern.NONE, any, 1));
+    return first.isEmpty() ? this : new RecordFile(path, first.get(0).extent().to());
   }
 
   /** The number of records; empty unless all match. */
@@ -153,31 +160,38 @@ record RecordFile(Path path, long start) {
   /**
    * The first records that match {@code any} but not {@code wanted}, for as long as all do that.
    */
-  List<String> refused(RecordPattern wanted, RecordPattern any, int limit) {
+  List<Found> refused(RecordPattern wanted, RecordPattern any, int limit) {
     return open(
         file -> {
-          List<String> records = new ArrayList<>();
+          byte[] above = read(file, 0, new byte[(int) start]);
+          long firstLine =
+              1 + IntStream.range(0, above.length).filter(i -> above[i] == '\n').count();
+          List<Found> records = new ArrayList<>();
           long room = TextFile.MAX_ROW_LENGTH;
-          for (Extent extent : refused(file, wanted, any, limit)) {
+          for (Located found : refused(file, wanted, any, limit)) {
+            Extent extent = found.extent();
             long length = extent.to() - extent.from();
             room -= length;
             if (room >= 0) {
-              records.add(new String(read(file, extent.from(), new byte[(int) length]), UTF_8));
+              String text = new String(read(file, extent.from(), new byte[(int) length]), UTF_8);
+              records.add(new Found(text, firstLine + found.lines()));
             }
           }
           return records;
         });
   }
 
-  private List<Extent> refused(
+  private List<Located> refused(
       RandomAccessFile file, RecordPattern wanted, RecordPattern any, int limit)
       throws IOException {
-    List<Extent> found = new ArrayList<>();
+    List<Located> found = new ArrayList<>();
     byte[] bytes = new byte[BUFFER];
     long size = file.length();
     int strict = RecordPattern.START;
     int loose = RecordPattern.START;
     long recordStart = start;
+    long lines = 0;
+    long linesBefore = 0;
     for (long at = start; at <= size && loose != RecordPattern.REFUSED; at += BUFFER) {
       int length = fill(file, at, size, bytes);
       if (length < BUFFER) {
@@ -186,16 +200,18 @@ record RecordFile(Path path, long start) {
       for (int i = 0; i < length; i++) {
         strict = wanted.step(strict, bytes[i]);
         loose = any.step(loose, bytes[i]);
+        lines += bytes[i] == '\n' ? 1 : 0;
         if (loose == RecordPattern.AFTER_RECORD || loose == RecordPattern.START) {
           long end = Math.min(size, at + i + 1);
           if (strict != loose) {
-            found.add(new Extent(recordStart, end));
+            found.add(new Located(new Extent(recordStart, end), linesBefore));
           }
           if (found.size() == limit) {
             return found;
           }
           strict = loose;
           recordStart = end;
+          linesBefore = lines;
         }
       }
     }

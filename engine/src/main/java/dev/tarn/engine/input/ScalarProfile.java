@@ -248,6 +248,8 @@ final class ScalarProfile {
           "kept what may be dates with two-digit years as text (--date-order reads them as dates)",
           path);
       return Primitive.STRING;
+    } else if (moments().isText()) {
+      reading.note("kept as text dates that are not all in the order of --date-order", path);
     }
     return moments().type();
   }

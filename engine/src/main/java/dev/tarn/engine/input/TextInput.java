@@ -61,8 +61,7 @@ final class TextInput {
   }
 
   /** Adds a line of JSON to a profile. */
-  void surveyJson(Profile profile, String line) {
-    Place place = files.get(0).file.place();
+  void surveyJson(Profile profile, String line, Place place) {
     if (JsonText.parse(line, place).orElse(Node.MISSING) instanceof Node.Fields row) {
       profile.add(row, place);
       jsonKeys.addAll(row.names());

@@ -146,6 +146,14 @@ class PlainCsvTest extends InputFixture {
   }
 
   @Test
+  void datesAgainstTheGivenOrderStayTextWithANotice() {
+    options = options.withDateOrder(DateOrder.MDY);
+    String text = "n,x\n" + "1,01/03/2024\n".repeat(9000) + "2,25/03/2024\n";
+    assertThat(show(csv(NEW_TABLE, text))).startsWith("n bigint, x string");
+    assertThat(NOTICES).anyMatch(notice -> notice.endsWith("order of --date-order: x"));
+  }
+
+  @Test
   void datesThatNoRowSettlesAreLeftToTheGeneralReader() {
     String text = "n,x\n" + "1,01/01/2024\n".repeat(2100) + "2,01/02/2024\n";
     assertThat(fast(NEW_TABLE, write("in.csv", text))).isEmpty();
@@ -216,7 +224,7 @@ class PlainCsvTest extends InputFixture {
         .endsWith("2.5|007|2024-01-02|-");
     assertThat(NOTICES)
         .contains("read NA as a missing value in: d")
-        .anyMatch(notice -> notice.contains("b, for '007'"));
+        .anyMatch(notice -> notice.matches(".*b, for '007' in .*in.csv.gz, line 3002"));
   }
 
   @ParameterizedTest

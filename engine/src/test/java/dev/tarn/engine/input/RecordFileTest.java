@@ -40,8 +40,9 @@ class RecordFileTest extends InputFixture {
       assertThat(faulty.count(numbered(), 2)).isEmpty();
       assertThat(faulty.refused(numbered(), any, 10))
           .singleElement()
-          .asString()
-          .startsWith("é" + odd + ",");
+          .matches(found -> found.text().startsWith("é" + odd + ","))
+          .extracting(RecordFile.Found::line)
+          .isEqualTo(1 + text.substring(0, oddAt).lines().count());
     }
   }
 
