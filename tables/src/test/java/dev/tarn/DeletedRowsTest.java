@@ -64,6 +64,10 @@ class DeletedRowsTest extends Lake {
           assertThat(database.query(numbered, row -> row.getLong(1)))
               .isEqualTo(live.subList(from, to));
         }
+        long first = random.nextInt(5000);
+        long last = first + random.nextInt(2500);
+        assertThat(database.query(source.numbered(first, last).sql(), row -> row.getLong("i")))
+            .isEqualTo(live.stream().filter(i -> i >= first && i <= last).toList());
       }
     }
   }

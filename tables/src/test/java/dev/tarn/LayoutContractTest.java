@@ -2,8 +2,10 @@ package dev.tarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tarn.core.ByteSize;
 import dev.tarn.core.ErrorCode;
 import dev.tarn.core.Format;
+import dev.tarn.core.Input;
 import dev.tarn.engine.sql.Database;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.filter.Comparison;
@@ -262,6 +264,23 @@ class LayoutContractTest extends Lake {
     assertThat(optimize().rewrittenFiles()).isZero();
     load(LoadOptions.Mode.OVERWRITE, parquet("SELECT 1 AS id, 1 AS p, 'only' AS v"));
     assertThat(query("FROM t")).containsExactly("1|1|only");
+  }
+
+  /** The days run backwards, some rows come late, and some have no day. */
+  @Contract
+  void partitionsThatExceedMemoryAreLoadedInPasses(Format format) {
+    String rows =
+        "SELECT i AS id, if(i % 997 = 0 AND i < 200000, NULL, 20 - i // 90000 + (i % 50 = 0)::INT) AS day, md5(i::VARCHAR) AS x FROM range(900000) r(i)";
+    List<Input> halves =
+        Stream.of("id < 400000", "id >= 400000")
+            .flatMap(half -> parquet(rows + " WHERE " + half).stream())
+            .toList();
+
+    tarn.withMemoryLimit(ByteSize.megabytes(128))
+        .load(path(), halves, new LoadOptions().table(in(format).partitionKey("day")));
+
+    assertRows(rows);
+    assertThat(files()).extracting(DataFile::partition).doesNotHaveDuplicates().hasSize(12);
   }
 
   @Test

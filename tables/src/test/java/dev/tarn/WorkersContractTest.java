@@ -7,6 +7,7 @@ import dev.tarn.core.ByteSize;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
 import dev.tarn.core.Location;
+import dev.tarn.format.DataFile;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.storage.Storage;
 import java.util.List;
@@ -81,6 +82,21 @@ class WorkersContractTest extends Lake {
 
     assertThat(workers.steps).isNotEmpty().allMatch(step -> step.startsWith("Writing"));
     assertRows(rows);
+  }
+
+  @Test
+  void partitionsThatFollowEachOtherNeedNoRouting() {
+    String rows = "SELECT i AS id, (i + i % 7) // 1000 AS day FROM range(12000) r(i)";
+
+    spread.load(
+        path(), parquet(rows), new LoadOptions().table(in(Format.HUDI).partitionKey("day")));
+
+    assertThat(workers.steps).singleElement().asString().startsWith("Writing");
+    assertRows(rows);
+    for (DataFile file : files()) {
+      assertThat(duck("SELECT DISTINCT _hoodie_file_name FROM read_parquet(" + reader(file) + ")"))
+          .containsExactly(file.location().name());
+    }
   }
 
   @Contract

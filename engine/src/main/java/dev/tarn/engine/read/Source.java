@@ -273,6 +273,24 @@ public final class Source {
     return new Source(schema, kept);
   }
 
+  /** The live rows whose numbers are from {@code first} to {@code last}. */
+  public Source numbered(long first, long last) {
+    return slice(liveBefore(first), liveBefore(last + 1));
+  }
+
+  private long liveBefore(long number) {
+    long live = 0;
+    for (Piece piece : pieces) {
+      long row = piece.firstRow();
+      for (int i = piece.start(); i < piece.end() && row < number; i++) {
+        long stored = piece.scan().files().get(i).rows();
+        live += piece.mask().live(i, 0, Math.min(stored, number - row));
+        row += stored;
+      }
+    }
+    return live;
+  }
+
   public String sql() {
     if (pieces.isEmpty()) {
       return schema.fields().stream()

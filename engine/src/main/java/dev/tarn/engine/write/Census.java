@@ -30,7 +30,8 @@ import java.util.stream.IntStream;
 record Census(String rows, UnaryOperator<String> numbering, List<Part> parts) {
   static final String PART = "__tarn_part";
 
-  record Part(Partition partition, long rows) {}
+  /** A partition, and the numbers between which those of its rows lie. */
+  record Part(Partition partition, long rows, long firstRow, long lastRow) {}
 
   private record Term(String sql, DataType type) {}
 
@@ -39,7 +40,7 @@ record Census(String rows, UnaryOperator<String> numbering, List<Part> parts) {
     return new Census(
         rows,
         some -> "SELECT *, 0 AS " + PART + " FROM (" + some + ")",
-        List.of(new Part(partition, count)));
+        List.of(new Part(partition, count, 0, Long.MAX_VALUE)));
   }
 
   /** All the rows, with {@link #PART}. */
@@ -126,9 +127,8 @@ record Census(String rows, UnaryOperator<String> numbering, List<Part> parts) {
                 + ")";
     Path file = database.newScratchPath(".parquet");
     database.execute(
-        "COPY (SELECT %s, count(*) AS n, CAST(row_number() OVER (ORDER BY %s) - 1 AS INT) AS %s FROM (%s) GROUP BY %s) TO %s"
-            .formatted(
-                keyList, keyList, PART, keyed.apply(rows), keyList, Sql.text(file.toString())));
+        "COPY (SELECT %1$s, count(*) AS n, min(%2$s) AS low, max(%2$s) AS high, CAST(row_number() OVER (ORDER BY %1$s) - 1 AS INT) AS %3$s FROM (%4$s) GROUP BY %1$s) TO %5$s"
+            .formatted(keyList, Source.ROW, PART, keyed.apply(rows), Sql.text(file.toString())));
     String census = "read_parquet(" + Sql.file(file.toString()) + ", hive_partitioning = false)";
     String readable =
         IntStream.range(0, terms.size())
@@ -136,7 +136,7 @@ record Census(String rows, UnaryOperator<String> numbering, List<Part> parts) {
             .collect(joining(", "));
     List<Part> parts =
         database.query(
-            "SELECT n, "
+            "SELECT n, low, high, "
                 + readable
                 + " FROM "
                 + census
@@ -147,9 +147,10 @@ record Census(String rows, UnaryOperator<String> numbering, List<Part> parts) {
             row -> {
               List<Optional<Value>> values = new ArrayList<>();
               for (int i = 0; i < terms.size(); i++) {
-                values.add(Optional.ofNullable(Sql.value(row, i + 2, terms.get(i).type())));
+                values.add(Optional.ofNullable(Sql.value(row, i + 4, terms.get(i).type())));
               }
-              return new Part(partition.apply(values), row.getLong(1));
+              return new Part(
+                  partition.apply(values), row.getLong(1), row.getLong(2), row.getLong(3));
             });
     if (parts.size() > TableWriter.MAX_PARTITIONS) {
       throw new TarnException(

@@ -10,7 +10,6 @@ import dev.tarn.format.Partition;
 import dev.tarn.layout.Ordering;
 import dev.tarn.plan.Cell;
 import dev.tarn.plan.CellPlanner;
-import dev.tarn.plan.Sweep;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -206,23 +205,21 @@ final class JobPlanner {
             new WriteTask(stored.query(rows, origin, targets, true), options, true, targets, count);
     PassCosts costs =
         new PassCosts(
-            rows(0) * size.inMemory(), database.resources().memoryLimit().bytes(), routed.passes());
-    IntFunction<Optional<Sweep>> sweeps =
-        passes ->
-            sample == null || trees.size() > 1
-                ? Optional.empty()
-                : sample.sweep(trees.get(0), passes);
+            job.source().rows() * size.inMemory(),
+            database.resources().memoryLimit().bytes(),
+            routed.passes());
+    IntFunction<Optional<Passes>> ways = count -> passes(routed, trees, count);
     int parts = slots == 0 ? 1 : Math.max(routed.passes(), taskCount(size, slots));
     if (Math.min(parts, routed.files()) == 1) {
       return costs
-          .choose(sweeps)
-          .map(sweep -> routed.inPasses(sweep, writing))
+          .choose(ways)
+          .map(way -> routed.inPasses(way, writing))
           .orElseGet(() -> routed.inPasses(writing));
     }
     // From a store, each task would fetch every file in order to skip most of it.
-    Optional<Sweep> direct =
+    Optional<Passes> direct =
         stored.areLocal()
-            ? costs.chooseForWorkers(sweeps, slots, database.resources().threads())
+            ? costs.chooseForWorkers(ways, slots, database.resources().threads())
             : Optional.empty();
     if (direct.isPresent()) {
       return routed.inPasses(direct.get(), writing);
@@ -235,6 +232,14 @@ final class JobPlanner {
             .map(this::rowsOf)
             .toList();
     return routed.inRanges(parts, slices, () -> database.newName("range"), writing);
+  }
+
+  private Optional<Passes> passes(RoutedJob routed, List<Cell> trees, int count) {
+    if (trees.size() > 1) {
+      return Optional.of(
+          routed.byPartition(count, own -> rowsOf(job.source().numbered(own.first(), own.last()))));
+    }
+    return sample == null ? Optional.empty() : sample.sweep(trees.get(0), count).map(routed::along);
   }
 
   /** Whole rounds of tasks whose rows fit in a third of a thread's memory. */

@@ -1,6 +1,5 @@
 package dev.tarn.engine.write;
 
-import dev.tarn.plan.Sweep;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -31,10 +30,13 @@ record PassCosts(double bytes, long memoryLimit, int leastPasses) {
   /** Passes that fit anyway are not made smaller than this, as each ends with idle threads. */
   private static final long SMALL_PASS = 1L << 30;
 
+  /** A worker's task that reads a larger share of the input has skipped nothing to speak of. */
+  private static final double MOST_READ = 0.9;
+
   private static final int MAX_PASSES = 64;
 
-  /** The cheapest sweep, given the best for each number of passes; empty if none pays. */
-  Optional<Sweep> choose(IntFunction<Optional<Sweep>> sweeps) {
+  /** The cheapest way, given the best for each number of passes; empty if none pays. */
+  Optional<Passes> choose(IntFunction<Optional<Passes>> ways) {
     int fitting = (int) Math.ceil(bytes / (MEMORY_FOR_ROWS * memoryLimit));
     double most = Math.max(fitting > 1 ? 2.0 * fitting : 1, bytes / SMALL_PASS);
     // A tree halves its boxes, so these counts are the likeliest to fall on its cuts.
@@ -43,30 +45,30 @@ record PassCosts(double bytes, long memoryLimit, int leastPasses) {
             IntStream.of(fitting, leastPasses))
         .filter(count -> count > 1 && count >= leastPasses)
         .distinct()
-        .mapToObj(sweeps)
+        .mapToObj(ways)
         .flatMap(Optional::stream)
-        .filter(sweep -> cost(sweep) < cost(leastPasses, leastPasses))
+        .filter(way -> cost(way) < cost(leastPasses, leastPasses))
         .min(Comparator.comparingDouble(this::cost));
   }
 
   /**
-   * The cheapest sweep whose passes are whole rounds of tasks, each with one thread's memory; empty
+   * The cheapest way whose passes are whole rounds of tasks, each with one thread's memory; empty
    * if they skip too little to beat routing.
    */
-  Optional<Sweep> chooseForWorkers(IntFunction<Optional<Sweep>> sweeps, int slots, int threads) {
+  Optional<Passes> chooseForWorkers(IntFunction<Optional<Passes>> ways, int slots, int threads) {
     double fitting = Math.max(leastPasses, bytes * threads / (MEMORY_FOR_TASK * memoryLimit));
     int rounds = (int) Math.ceil(fitting / slots);
     return IntStream.rangeClosed(rounds, 2 * rounds)
         .map(count -> count * slots)
         .filter(count -> count <= MAX_PASSES)
-        .mapToObj(sweeps)
+        .mapToObj(ways)
         .flatMap(Optional::stream)
-        .filter(sweep -> sweep.reads() < Math.min(ROUTING, sweep.passes().size()))
+        .filter(way -> way.reads() < Math.min(ROUTING, MOST_READ * way.each().size()))
         .min(Comparator.comparingDouble(this::cost));
   }
 
-  private double cost(Sweep sweep) {
-    return cost(sweep.passes().size(), sweep.reads());
+  private double cost(Passes way) {
+    return cost(way.each().size(), way.reads());
   }
 
   private double cost(int passes, double reads) {

@@ -8,6 +8,7 @@ import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.write.WriteTask.Target;
 import dev.tarn.format.Partition;
 import dev.tarn.plan.Cell;
+import dev.tarn.plan.Stretch;
 import dev.tarn.plan.Sweep;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +34,7 @@ final class RoutedJob {
   private final Routes routes;
   private final List<Integer> bases = new ArrayList<>();
   private final List<Target> targets = new ArrayList<>();
+  private final List<Stretch> stretches = new ArrayList<>();
 
   /** About how many rows come before each target, and last how many there are. */
   private final List<Long> rowsBefore = new ArrayList<>(List.of(0L));
@@ -63,7 +65,9 @@ final class RoutedJob {
           leaves.stream()
               .collect(groupingBy(Cell.Leaf::file, TreeMap::new, Collectors.counting()))
               .values()) {
-        rowsBefore.add(rowsBefore.get(targets.size()) + part.rows() * inFile / leaves.size());
+        long rows = part.rows() * inFile / leaves.size();
+        rowsBefore.add(rowsBefore.get(targets.size()) + rows);
+        stretches.add(new Stretch(List.of(targets.size()), rows, part.firstRow(), part.lastRow()));
         targets.add(
             new Target(
                 names.apply(part.partition()), part.partition(), cells, cells + (int) inFile));
@@ -101,17 +105,42 @@ final class RoutedJob {
     return Plan.of(tasks);
   }
 
-  /** The same for a job of one tree, where each task reads only the rows in its range. */
-  Plan inPasses(Sweep sweep, Writing writing) {
-    List<WriteTask> tasks = new ArrayList<>();
-    for (Sweep.Pass pass : sweep.passes()) {
-      String rows =
-          Routes.withAxes(census.sql(), axes)
-              + " WHERE "
-              + routes.within(sweep.column(), pass.range());
-      tasks.add(task(writing, ownRows(rows, pass.files()), pass.files()));
-    }
-    return Plan.of(tasks);
+  /** The same where each task skips part of the input. */
+  Plan inPasses(Passes passes, Writing writing) {
+    return Plan.of(
+        passes.each().stream()
+            .map(pass -> task(writing, ownRows(pass.rows().get(), pass.files()), pass.files()))
+            .toList());
+  }
+
+  /** For a job of one tree: each pass keeps to a range of a column. */
+  Passes along(Sweep sweep) {
+    Function<Sweep.Range, String> rows =
+        range ->
+            Routes.withAxes(census.sql(), axes) + " WHERE " + routes.within(sweep.column(), range);
+    return new Passes(
+        sweep.passes().stream()
+            .map(pass -> new Passes.Pass(pass.files(), () -> rows.apply(pass.range())))
+            .toList(),
+        sweep.reads());
+  }
+
+  /**
+   * For a job of several partitions: each pass keeps to the stretch of the input that has its own.
+   *
+   * @param rows makes the query for a stretch, as the census was given its rows
+   */
+  Passes byPartition(int count, Function<Stretch, String> rows) {
+    List<Stretch> joined = Stretch.joined(stretches, count);
+    return new Passes(
+        joined.stream()
+            .map(
+                own ->
+                    new Passes.Pass(
+                        own.files(), () -> Routes.withAxes(census.over(rows.apply(own)), axes)))
+            .toList(),
+        joined.stream().mapToDouble(Stretch::length).sum()
+            / Stretch.joined(stretches, 1).get(0).length());
   }
 
   /**
