@@ -7,6 +7,8 @@ import java.util.EnumSet;
 enum Case {
   LOAD(3),
   CSV(3),
+  PADDED(3),
+  FOLDERS(3),
   JSON(3),
   ZORDER(7),
   BINPACK(11),
@@ -34,7 +36,7 @@ enum Case {
   boolean runsOn(Dataset dataset, Format format) {
     return switch (this) {
       case LAYOUT, ASOF -> dataset == Dataset.EVENTS && format == Format.ICEBERG;
-      case MEMORY, CSV, JSON, QUERY, REPACK -> dataset == Dataset.EVENTS;
+      case MEMORY, CSV, PADDED, FOLDERS, JSON, QUERY, REPACK -> dataset == Dataset.EVENTS;
       // Partitions of 2,000 rows are one file each, however they are rewritten.
       case ZORDER, BINPACK -> dataset != Dataset.PARTITIONS;
       default -> true;
@@ -43,7 +45,15 @@ enum Case {
 
   /** Whether it is one load into a table without a layout. */
   boolean loads() {
-    return EnumSet.of(LOAD, CSV, JSON, SMALL, UPSERT).contains(this);
+    return readsText() || EnumSet.of(LOAD, SMALL, UPSERT).contains(this);
+  }
+
+  boolean readsText() {
+    return EnumSet.of(CSV, PADDED, FOLDERS, JSON).contains(this);
+  }
+
+  String textFormat() {
+    return this == JSON ? "json" : "csv";
   }
 
   boolean rewrites() {

@@ -43,15 +43,20 @@ final class Data {
     return cached(Names.fold(dataset.name()) + "-" + count, dataset.sql(count));
   }
 
-  /** The rows of {@link Case#CSV} or {@link Case#JSON} as text. */
+  /** The input of a case that reads text. */
   Path text(Case kind) throws IOException, SQLException {
-    String format = Names.fold(kind.name());
     return cached(
-        "text",
+        Names.fold(kind.name()),
         "SELECT * REPLACE (strftime(event_ts, '%Y-%m-%dT%H:%M:%S.%fZ') AS event_ts) "
             + Duck.from(input(kind)),
-        format,
-        "FORMAT " + format);
+        kind.textFormat(),
+        "FORMAT "
+            + kind.textFormat()
+            + switch (kind) {
+              case PADDED -> ", DELIMITER ', '";
+              case FOLDERS -> ", PARTITION_BY country";
+              default -> "";
+            });
   }
 
   /** New values for 1% of the keys, spread over the whole table. */
@@ -85,7 +90,9 @@ final class Data {
               "FROM (%1$s) ANTI JOIN (%2$s) USING (%3$s) UNION ALL %2$s"
                   .formatted(input, Duck.from(updates()), dataset.key());
           case QUERY -> QUERY.formatted("(" + input + ")");
-          case CSV, JSON -> "SELECT * REPLACE (amount::DOUBLE AS amount) " + input;
+          case CSV, PADDED, JSON -> "SELECT * REPLACE (amount::DOUBLE AS amount) " + input;
+          case FOLDERS ->
+              "SELECT * EXCLUDE (country) REPLACE (amount::DOUBLE AS amount), country " + input;
           case ASOF ->
               """
               SELECT l.*, f.* EXCLUDE (user_id) FROM (%s) l ASOF LEFT JOIN (%s) f

@@ -37,10 +37,7 @@ record Job(List<String> tarn, String spark) {
       this.data = data;
       this.processes = processes;
       this.table = table;
-      this.input =
-          id.kind() == Case.CSV || id.kind() == Case.JSON
-              ? data.text(id.kind())
-              : data.input(id.kind());
+      this.input = id.kind().readsText() ? data.text(id.kind()) : data.input(id.kind());
       this.spark = new SparkScripts(id.format(), table);
     }
 
@@ -48,7 +45,7 @@ record Job(List<String> tarn, String spark) {
     Job plan(Path result) throws IOException, SQLException, InterruptedException {
       return switch (id.kind()) {
         case LOAD, SMALL -> new Job(load(), spark.load(input, id.dataset().partitionColumn()));
-        case CSV, JSON -> new Job(load(), spark.loadText(input, id.kind()));
+        case CSV, PADDED, FOLDERS, JSON -> new Job(load(), spark.loadText(input, id.kind()));
         case QUERY -> {
           build();
           yield new Job(

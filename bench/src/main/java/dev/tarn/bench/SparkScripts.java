@@ -3,7 +3,6 @@ package dev.tarn.bench;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.core.Format;
-import dev.tarn.schema.Names;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -66,9 +65,12 @@ final class SparkScripts {
     return """
         CREATE TEMPORARY VIEW input (event_id BIGINT, event_ts TIMESTAMP, user_id BIGINT,
           session_id STRING, country STRING, device STRING, url STRING, lat DOUBLE, lon DOUBLE,
-          amount DOUBLE, quantity BIGINT, ok BOOLEAN) USING %s OPTIONS (path %s, header 'true');
+          amount DOUBLE, quantity BIGINT, ok BOOLEAN) USING %s OPTIONS (path %s, header 'true'%s);
         """
-            .formatted(Names.fold(kind.name()), text(input))
+            .formatted(
+                kind.textFormat(),
+                text(input),
+                kind == Case.PADDED ? ", ignoreLeadingWhiteSpace 'true'" : "")
         + create("", "SELECT * FROM input");
   }
 

@@ -140,8 +140,11 @@ final class Trial implements AutoCloseable {
   /** Otherwise the side that runs first would fetch a large input from the disk for both. */
   private void warmInput() throws IOException, SQLException, InterruptedException {
     for (String argument : job().tarn()) {
-      if (Files.isRegularFile(Path.of(argument))) {
-        Files.copy(Path.of(argument), OutputStream.nullOutputStream());
+      Path input = Path.of(argument);
+      if (input.isAbsolute() && !input.startsWith(folder)) {
+        for (Path file : Folders.walk(input).stream().filter(Files::isRegularFile).toList()) {
+          Files.copy(file, OutputStream.nullOutputStream());
+        }
       }
     }
   }
