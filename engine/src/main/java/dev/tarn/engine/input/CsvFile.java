@@ -241,8 +241,12 @@ final class CsvFile extends TextFile {
     return sample.delimiter();
   }
 
-  boolean quotesEverything() {
-    return quotesEverything;
+  CsvPattern pattern() {
+    return new CsvPattern(reading, delimiter(), quotesEverything, padded, true);
+  }
+
+  List<String> header() {
+    return header;
   }
 
   /** How many lines come before the header, or before the first row if there is none. */
@@ -250,12 +254,9 @@ final class CsvFile extends TextFile {
     return sample.lines().get(0).number() - 1;
   }
 
-  /** Whether it has neither spare delimiters nor padding. */
-  boolean isBare() {
-    return !padded
-        && header.size() > 1
-        && !header.contains("")
-        && header.size() == sample.lines().get(0).cells().size();
+  /** The number of cells in the header as it is written, or in the first row if there is none. */
+  int firstWidth() {
+    return sample.lines().get(0).cells().size();
   }
 
   @Override
@@ -326,7 +327,7 @@ final class CsvFile extends TextFile {
         delimiter(),
         reading.hasQuotes(),
         line -> {
-          profile.add(new Node.Fields(names(), values(line)), place);
+          profile.add(new Node.Fields(names(), values(padded ? line.trimmed() : line)), place);
           return false;
         });
   }

@@ -1,25 +1,54 @@
 package dev.tarn.engine.input;
 
 import static dev.tarn.engine.input.RecordPattern.literal;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Expressions for CSV in its strictest form, which every parser reads alike. DuckDB alone would let
  * some faults pass, such as a row with one empty value too many.
  *
  * @param quotedNulls whether {@code ""} is a missing value
+ * @param padded whether spaces around values are to go
+ * @param lineBreaks whether quotes may hold any
  */
-record CsvPattern(Reading reading, char delimiter, boolean quotedNulls) {
+record CsvPattern(
+    Reading reading, char delimiter, boolean quotedNulls, boolean padded, boolean lineBreaks) {
   static final String ANY_TEXT = ".*";
+
+  /** What either {@link Spellings#trim} or DuckDB's trim would remove. */
+  private static final String SPACE =
+      "\t\r\n \u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u202F\u205F\u3000"
+          .chars()
+          .mapToObj(c -> literal(Character.toString(c)))
+          .collect(joining("|", "(", ")"));
+
+  CsvPattern withoutLineBreaks() {
+    return new CsvPattern(reading, delimiter, quotedNulls, padded, false);
+  }
 
   /** The parts of a record with these cells. */
   List<String> record(List<String> cells) {
     List<String> parts = new ArrayList<>(List.of(cells.get(0)));
     cells.stream().skip(1).forEach(cell -> parts.add(separator() + cell));
     return parts;
+  }
+
+  /** The same with some cells, by their place. Any other is free, or empty if it has no name. */
+  List<String> record(List<String> header, Map<Integer, String> cells) {
+    return record(
+        IntStream.range(0, header.size())
+            .mapToObj(
+                i ->
+                    header.get(i).isEmpty()
+                        ? "(" + padding() + ")"
+                        : cells.getOrDefault(i, anyCell()))
+            .toList());
   }
 
   List<String> anyRecord(int width) {
@@ -37,16 +66,31 @@ record CsvPattern(Reading reading, char delimiter, boolean quotedNulls) {
    * @param nullable whether it may be empty
    */
   String cell(String values, boolean nullable) {
-    String bare =
-        "(%s)&[^\\%s\r\n%s]+".formatted(values, delimiter, reading.hasQuotes() ? "\\\"" : "");
-    String quoted =
-        "\\\"((%s)&([^\\\"]|\\\"\\\")%s%s)\\\""
-            .formatted(values, quotedNulls ? "+" : "*", doubtful());
-    return "("
-        + bare
-        + (reading.hasQuotes() ? "|" + quoted : "")
-        + (reading.hasQuotes() && nullable && quotedNulls ? "|\\\"\\\"" : "")
-        + (nullable ? ")?" : ")");
+    // DuckDB does not tell which values were in quotes, so trimming must leave those alone.
+    String trimmed = padded ? "((%s)&~(%2$s.*|.*%2$s|()))".formatted(values, SPACE) : values;
+    List<String> ways = new ArrayList<>();
+    ways.add(
+        "%s((%s)&[^\\%s\r\n%s]+)%1$s"
+            .formatted(padding(), trimmed, delimiter, reading.hasQuotes() ? "\\\"" : ""));
+    if (reading.hasQuotes()) {
+      // After two spaces, DuckDB takes a quote for text.
+      String opening = padded ? " ?\\\"" : "\\\"";
+      ways.add(
+          "%s((%s)&([^\\\"%s]|\\\"\\\")%s%s)\\\""
+              .formatted(
+                  opening, trimmed, lineBreaks ? "" : "\r\n", quotedNulls ? "+" : "*", doubtful()));
+      if (nullable && quotedNulls) {
+        ways.add(opening + "\\\"");
+      }
+    }
+    if (nullable) {
+      ways.add(padding());
+    }
+    return "(" + String.join("|", ways) + ")";
+  }
+
+  private String padding() {
+    return padded ? " *" : "()";
   }
 
   /** The general reader decides whether a value with tabs and lines may be several rows. */

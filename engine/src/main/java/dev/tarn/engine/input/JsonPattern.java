@@ -6,7 +6,7 @@ import static dev.tarn.engine.input.RecordPattern.literal;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
-import dev.tarn.schema.Schema;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
@@ -24,8 +24,8 @@ record JsonPattern(Reading reading, boolean longFractions) {
   private static final String QUOTE = "\\\"";
   private static final String TEXT = "\\\"([^\"\\\\\0-\037]|\\\\[\"\\\\/bfnrtu])*\\\"";
 
-  String ofRow(Schema schema, Profile rows) {
-    return GAP + object(new DataType.Struct(schema.fields()), rows) + GAP;
+  String ofRow(List<Field> fields, Profile rows) {
+    return GAP + object(new DataType.Struct(fields), rows) + GAP;
   }
 
   private String object(DataType.Struct type, Profile values) {
@@ -71,7 +71,7 @@ record JsonPattern(Reading reading, boolean longFractions) {
   /** DuckDB reads -0 as a whole number, without its sign, and any fraction as a double. */
   private String number(DataType type) {
     if (type.isInteger()) {
-      return PlainColumn.INTEGER;
+      return "0|-?[1-9][0-9]*";
     } else if (type == Primitive.DOUBLE) {
       String fraction = longFractions ? "\\.[0-9]+" : "\\.[0-9]{1," + Numeral.BRIEF_DECIMALS + "}";
       return digits(

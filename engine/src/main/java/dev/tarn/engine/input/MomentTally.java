@@ -45,7 +45,11 @@ final class MomentTally {
 
   private static String withoutDigits(String text) {
     StringBuilder rest = new StringBuilder();
-    text.chars().filter(c -> c < '0' || c > '9').forEach(rest::appendCodePoint);
+    for (int i = 0; i < text.length(); i++) {
+      if (!Character.isDigit(text.charAt(i))) {
+        rest.append(text.charAt(i));
+      }
+    }
     return rest.toString();
   }
 

@@ -2,6 +2,8 @@ package dev.tarn.engine.input;
 
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What the values of a column need, if they are numbers with a certain decimal mark. */
@@ -9,6 +11,7 @@ final class NumberTally {
   private static final int FLOAT_SAFE_BITS = 25;
 
   private final boolean watchFloat;
+  private final Set<Character> groupings = new TreeSet<>();
   private long accepted;
   private boolean rejected;
   private boolean finite;
@@ -17,7 +20,6 @@ final class NumberTally {
   private boolean identifier;
   private boolean beyondDouble;
   private boolean beyondFloat;
-  private char grouping;
   private int integerDigits;
   private int writtenScale;
   private int decimals;
@@ -43,7 +45,9 @@ final class NumberTally {
             || (watchFloat
                 && !(number.whole() && number.bits() <= FLOAT_SAFE_BITS)
                 && !number.fitsFloat());
-    grouping = number.grouping() == 0 ? grouping : number.grouping();
+    if (number.grouping() != 0) {
+      groupings.add(number.grouping());
+    }
     integerDigits = Math.max(integerDigits, number.integerDigits());
     writtenScale = Math.max(writtenScale, number.value().scale());
     decimals = number.value().scale() > decimals ? Math.max(decimals, number.decimals()) : decimals;
@@ -72,16 +76,15 @@ final class NumberTally {
     return fractional;
   }
 
-  char grouping() {
-    return grouping;
+  /** The characters that have stood between thousands. */
+  Set<Character> groupings() {
+    return groupings;
   }
 
   /** The type for a new column. */
   DataType type() {
     // Whole numbers with spaces or points in them are as likely phone numbers or addresses.
-    if (isText()
-        || !finite
-        || (!fractional && grouping != 0 && grouping != ',' && grouping != '.')) {
+    if (isText() || !finite || (!fractional && !Set.of(',', '.').containsAll(groupings))) {
       return Primitive.STRING;
     } else if (!fractional && !nonFinite && bits <= Long.SIZE) {
       return Primitive.BIGINT;

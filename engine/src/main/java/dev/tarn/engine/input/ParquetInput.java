@@ -23,9 +23,6 @@ import java.util.Set;
 
 /** The Parquet files of a load, which are scanned where they are. */
 final class ParquetInput {
-  private static final String FILE_COLUMN = "__tarn_file";
-  private static final String FILE_OPTION = "filename = '" + FILE_COLUMN + "'";
-
   /** A file with the columns that only its folders give. */
   private record Member(InputFile input, Footer footer, Node.Fields folders, Group group) {}
 
@@ -227,22 +224,12 @@ final class ParquetInput {
                         encoder.literal(
                             field, member.folders().values().get(folder), member.input().place()))
                 .toList();
-        sql = values.get(0);
-        if (values.stream().distinct().count() > 1) {
-          // The path is constant within a vector, so this is not worked out for each row.
-          options.add(FILE_OPTION);
-          String paths =
-              run.stream()
-                  .map(member -> Sql.text(member.footer().file().location().path()))
-                  .collect(joining(", "));
-          sql =
-              "["
-                  + String.join(", ", values)
-                  + "][list_position(["
-                  + paths
-                  + "], "
-                  + FILE_COLUMN
-                  + ")]";
+        sql =
+            PerFile.value(
+                run.stream().map(member -> member.footer().file().location().path()).toList(),
+                values);
+        if (!sql.equals(values.get(0))) {
+          options.add(PerFile.OPTION);
         }
       }
       columns.add(new Scan.Column(field.name(), sql));

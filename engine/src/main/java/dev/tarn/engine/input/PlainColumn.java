@@ -17,12 +17,13 @@ import java.util.stream.Stream;
  * DuckDB's cast is exact or fails.
  */
 record PlainColumn(Reading reading, Profile profile, Field field) {
-  static final String INTEGER = "0|-?[1-9][0-9]*";
   static final String EXPONENT = "[eE][-+]?[0-9][0-9]?";
 
+  private static final String TRUE_OR_FALSE = "[tT][rR][uU][eE]|[fF][aA][lL][sS][eE]";
+  private static final String YES_OR_NO = "[01tTfFyYnN]|[yY][eE][sS]|[nN][oO]";
   private static final int FLOAT_SAFE_DIGITS = 6;
 
-  boolean isRequired() {
+  private boolean isRequired() {
     return reading.isRequired(profile.path(), field);
   }
 
@@ -31,6 +32,11 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
     String missing = anyOf(markers());
     return csv.cell(
         "(" + spelling() + (isRequired() ? ")&~(" : ")|(") + missing + ")", !isRequired());
+  }
+
+  /** The SQL for its values in a file that lacks it. */
+  String absent() {
+    return Sql.cast(isRequired() ? "error('missing')" : "NULL", field.type());
   }
 
   /** Whether a cell with this text may be a plain one. */
@@ -64,7 +70,11 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
     } else if (type.isTemporal()) {
       return new PlainMoments(reading, profile, field).cast(text);
     }
-    String pointed = hasCommas() ? "replace(" + text + ", ',', '.')" : text;
+    String digits = text;
+    for (String grouping : groupings()) {
+      digits = "replace(" + digits + ", " + Sql.text(grouping) + ", '')";
+    }
+    String pointed = hasCommas() ? "replace(" + digits + ", ',', '.')" : digits;
     String cast = Sql.cast(pointed, type);
     if (!type.isFloating() || isBrief()) {
       return cast;
@@ -73,7 +83,7 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
     return Sql.cast(
         "CASE WHEN strlen(%s) > %d AND CAST(%s AS VARCHAR) <> %s THEN error('rounded') ELSE %4$s END"
             .formatted(
-                text,
+                digits,
                 type == Primitive.FLOAT ? FLOAT_SAFE_DIGITS : Numeral.DOUBLE_SAFE_DIGITS,
                 cast,
                 pointed),
@@ -103,7 +113,22 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
 
   /** Whether the pattern leaves out the numbers that a double might round. */
   private boolean isBrief() {
-    return field.type() == Primitive.DOUBLE && !profile.scalars().hasLongNumbers();
+    return field.type() == Primitive.DOUBLE
+        && !profile.scalars().hasLongNumbers()
+        && groupings().isEmpty();
+  }
+
+  private List<String> groupings() {
+    return Types.isNumeric(field.type())
+        ? profile.scalars().groupings().stream().map(String::valueOf).toList()
+        : List.of();
+  }
+
+  /** The expression for digits in groups, as further ways after those without. */
+  private String orGrouped() {
+    return groupings().stream()
+        .map(mark -> "|[1-9][0-9]{0,2}(" + RecordPattern.literal(mark) + "[0-9]{3})+")
+        .collect(joining());
   }
 
   private boolean hasCommas() {
@@ -112,15 +137,23 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
 
   private String spelling() {
     DataType type = field.type();
-    String mark = !profile.scalars().hasDecimalMark() ? NEVER : hasCommas() ? "," : "\\.";
     if (type == Primitive.STRING) {
       // A column that has held nothing but markers so far may yet turn out to be of any type.
       return profile.scalars().isSurelyText()
           ? CsvPattern.ANY_TEXT
           : anyOf(profile.scalars().markers());
-    } else if (type.isInteger()) {
-      return INTEGER;
-    } else if (type.isFloating()) {
+    } else if (type.isTemporal()) {
+      return new PlainMoments(reading, profile, field).pattern();
+    } else if (type == Primitive.BOOLEAN) {
+      return profile.scalars().isDeclared() ? TRUE_OR_FALSE + "|" + YES_OR_NO : TRUE_OR_FALSE;
+    }
+    return Types.isNumeric(type) ? number() : NEVER;
+  }
+
+  private String number() {
+    DataType type = field.type();
+    String mark = !profile.scalars().hasDecimalMark() ? NEVER : hasCommas() ? "," : "\\.";
+    if (type.isFloating()) {
       // A float with an exponent is always long enough for its cast to check it.
       String rest =
           type == Primitive.FLOAT
@@ -129,16 +162,15 @@ record PlainColumn(Reading reading, Profile profile, Field field) {
                   .formatted(
                       mark, isBrief() ? "{1," + Numeral.BRIEF_DECIMALS + "}" : "+", EXPONENT);
       String more = isBrief() ? "{0," + (Numeral.BRIEF_DIGITS - 1) + "}" : "*";
-      return "-?(0|[1-9][0-9]" + more + ")" + rest + "|NaN|nan|-?inf|-?Infinity";
+      return "-?(0|[1-9][0-9]" + more + orGrouped() + ")" + rest + "|NaN|nan|-?inf|-?Infinity";
     } else if (type instanceof DataType.Decimal decimal) {
       int digits = decimal.precision() - decimal.scale();
       return "-?(0"
           + (digits > 0 ? "|[1-9][0-9]{0," + (digits - 1) + "}" : "")
+          + orGrouped()
           + ")"
           + (decimal.scale() > 0 ? "(" + mark + "[0-9]{1," + decimal.scale() + "})?" : "");
-    } else if (type.isTemporal()) {
-      return new PlainMoments(reading, profile, field).pattern();
     }
-    return type == Primitive.BOOLEAN ? "[tT][rR][uU][eE]|[fF][aA][lL][sS][eE]" : NEVER;
+    return "0|-?([1-9][0-9]*" + orGrouped() + ")";
   }
 }

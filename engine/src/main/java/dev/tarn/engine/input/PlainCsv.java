@@ -2,49 +2,31 @@ package dev.tarn.engine.input;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tarn.engine.sql.RowGroups;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
-import dev.tarn.schema.DataType.Primitive;
+import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The fast way for CSV. */
 final class PlainCsv extends PlainText {
   private static final int MAX_COLUMNS = 1000;
 
-  private final List<Batch> batches = new ArrayList<>();
+  private final List<CsvBatch> batches = new ArrayList<>();
 
-  /**
-   * Neighbouring files that are read alike.
-   *
-   * @param any matches their records whatever the values
-   * @param files each from its first row on
-   */
-  private record Batch(List<CsvFile> csvs, RecordPattern any, List<RecordFile> files) {
-    CsvFile first() {
-      return csvs.get(0);
-    }
-
-    List<String> names() {
-      return first().columns().orElseThrow();
-    }
-  }
-
-  private record Records(PlainCsv csv, Batch batch, List<String> pattern, String query)
+  private record Records(PlainCsv csv, CsvBatch batch, List<String> pattern, String query)
       implements Plan {
     @Override
     public OptionalLong count() {
-      return csv.count(batch.files(), compile(pattern));
+      return batch.files().count(compile(pattern));
     }
 
     @Override
@@ -54,7 +36,18 @@ final class PlainCsv extends PlainText {
 
     @Override
     public boolean leavesOut(long rows) {
-      return rows == 0 || rows == csv.countEmptyRows(batch);
+      if (rows == 0) {
+        return true;
+      }
+      List<? extends TextFile> texts = batch.files().texts();
+      long[] empty = IntStream.range(0, texts.size()).mapToLong(batch::countEmptyRows).toArray();
+      if (LongStream.of(empty).sum() != rows) {
+        return false;
+      }
+      for (int i = 0; i < empty.length; i++) {
+        ((CsvFile) texts.get(i)).noteEmptyRows(empty[i]);
+      }
+      return true;
     }
   }
 
@@ -68,20 +61,19 @@ final class PlainCsv extends PlainText {
     if (!csvs.stream()
         .allMatch(
             csv ->
-                csv.isBare()
-                    && csv.columns().orElseThrow().size() <= Math.min(MAX_COLUMNS, maxColumns)
+                csv.header().size() > 1
+                    && csv.header().size() <= Math.min(MAX_COLUMNS, maxColumns)
                     && csv.delimiter() < 0x80
                     && csv.delimiter() != ' ')) {
       return Optional.empty();
     }
+    // The sample has the first row of every file, and so all the values of the folders.
     text.survey(profile, SAMPLE_ROWS);
     for (List<CsvFile> run :
         Runs.of(
             csvs,
-            csv ->
-                List.of(
-                    csv.columns(), csv.delimiter(), csv.quotesEverything(), csv.linesAbove()))) {
-      Optional<Batch> batch = batch(run);
+            csv -> List.of(csv.header(), csv.pattern(), csv.firstWidth(), csv.linesAbove()))) {
+      Optional<CsvBatch> batch = batch(run);
       if (batch.isEmpty()) {
         return Optional.empty();
       }
@@ -94,157 +86,112 @@ final class PlainCsv extends PlainText {
     return RecordPattern.of("", parts);
   }
 
-  private CsvPattern pattern(CsvFile csv) {
-    return new CsvPattern(reading, csv.delimiter(), csv.quotesEverything());
-  }
-
-  private Optional<Batch> batch(List<CsvFile> run) {
+  private Optional<CsvBatch> batch(List<CsvFile> run) {
     CsvFile first = run.get(0);
-    RecordPattern any = compile(pattern(first).anyRecord(first.columns().orElseThrow().size()));
+    int width = first.header().size();
+    RecordPattern any = compile(first.pattern().anyRecord(width));
+    RecordPattern header =
+        first.firstWidth() == width ? any : compile(first.pattern().anyRecord(first.firstWidth()));
     List<RecordFile> files =
         run.stream()
             .flatMap(csv -> unpacked(csv).withoutMark().withoutLines(csv.linesAbove()).stream())
-            .map(file -> reading.options().hasHeader() ? file.withoutFirst(any) : file)
+            .flatMap(
+                file ->
+                    (reading.options().hasHeader() ? file.withoutFirst(header) : Optional.of(file))
+                        .stream())
             .toList();
-    return files.size() == run.size() ? Optional.of(new Batch(run, any, files)) : Optional.empty();
+    return files.size() == run.size()
+        ? Optional.of(new CsvBatch(reading, first, any, new PlainFiles(reading, run, files), true))
+        : Optional.empty();
   }
 
   /** In a file that is in order of time, the first day after the 12th may be far down. */
   @Override
   void lookAhead() {
-    for (Batch batch : batches) {
-      CsvPattern csv = pattern(batch.first());
-      List<String> names = batch.names();
-      for (int i = 0; i < names.size(); i++) {
-        ScalarProfile column = profile.field(names.get(i), batch.first().file.place()).scalars();
-        if (column.isOrderOpen()) {
-          List<String> cells = new ArrayList<>(Collections.nCopies(names.size(), csv.anyCell()));
-          cells.set(i, csv.cell(PlainMoments.EITHER_ORDER, true));
-          learn(batch, csv.record(cells));
+    for (CsvBatch batch : List.copyOf(batches)) {
+      CsvPattern csv = batch.first().pattern();
+      List<String> header = batch.first().header();
+      for (int i = 0; i < header.size(); i++) {
+        if (isOrderOpen(batch, i)) {
+          learn(batch, csv.record(header, Map.of(i, csv.cell(PlainMoments.EITHER_ORDER, true))));
           profile.finish();
-        }
-        if (column.isOrderOpen()) {
-          break;
+          if (isOrderOpen(batch, i)) {
+            break;
+          }
         }
       }
     }
   }
 
-  private void learn(Batch batch, List<String> pattern) {
-    for (Refusal record : refused(batch.csvs(), batch.files(), compile(pattern), batch.any())) {
-      batch.first().survey(profile, record.text(), record.place());
-    }
+  private boolean isOrderOpen(CsvBatch batch, int place) {
+    String name = batch.first().header().get(place);
+    return !name.isEmpty()
+        && profile.field(name, batch.first().file.place()).scalars().isOrderOpen();
   }
 
-  private long countEmptyRows(Batch batch) {
-    long total = 0;
-    for (int i = 0; i < batch.files().size(); i++) {
-      String source = source(batch, batch.files().subList(i, i + 1), Map.of());
-      long rows =
-          database.count(
-              "SELECT count(*) FROM %s WHERE NOT %s"
-                  .formatted(source, anyFilled(0, batch.names().size())));
-      batch.csvs().get(i).noteEmptyRows(rows);
-      total += rows;
-    }
-    return total;
+  private void learn(CsvBatch batch, List<String> pattern) {
+    batch
+        .files()
+        .sampleRefused(
+            compile(pattern),
+            batch.any(),
+            (record, place) -> {
+              if (record.lines().count() > 1) {
+                batches.replaceAll(
+                    other -> other.first().equals(batch.first()) ? other.unsplit() : other);
+              }
+              batch.first().survey(profile, record, place);
+            });
   }
 
-  private Plan plan(Batch batch, Schema schema) {
-    List<String> names = batch.names();
-    List<String> keys = names.stream().map(reading::key).toList();
-    List<PlainColumn> columns =
-        schema.fields().stream()
-            .map(
-                field ->
-                    new PlainColumn(
-                        reading, profile.of(field, new DataType.Struct(schema.fields())), field))
-            .toList();
-    ToIntFunction<PlainColumn> place = column -> keys.indexOf(Names.fold(column.field().name()));
-    boolean admitsHeader =
-        columns.stream()
-            .filter(column -> place.applyAsInt(column) > 0)
-            .allMatch(column -> column.admits(names.get(place.applyAsInt(column))));
-    CsvPattern pattern = pattern(batch.first());
-    List<String> cells = new ArrayList<>(Collections.nCopies(names.size(), pattern.anyCell()));
-    Map<Integer, DataType> types = new HashMap<>();
+  @Override
+  void afterFailure() {
+    batches.replaceAll(CsvBatch::unsplit);
+  }
+
+  private Plan plan(CsvBatch batch, Schema schema) {
+    List<String> header = batch.first().header();
+    List<String> keys =
+        header.stream().map(name -> name.isEmpty() ? "" : reading.key(name)).toList();
+    Map<Integer, PlainColumn> columns = new HashMap<>();
     List<String> values = new ArrayList<>();
-    for (PlainColumn column : columns) {
-      int index = place.applyAsInt(column);
-      if (index < 0) {
-        String value = column.isRequired() ? "error('missing')" : "NULL";
-        values.add(Sql.cast(value, column.field().type()));
-        continue;
-      }
-      cells.set(index, column.cell(pattern));
-      values.add(column.cast(cell(index)));
-      if (!admitsHeader && column.needsOnlyItsType()) {
-        types.put(index, column.field().type());
+    for (Field field : schema.fields()) {
+      PlainColumn column =
+          new PlainColumn(reading, profile.of(field, new DataType.Struct(schema.fields())), field);
+      int place = keys.indexOf(Names.fold(field.name()));
+      if (place < 0) {
+        values.add(batch.files().fromFolders(field, profile).orElseGet(column::absent));
+      } else {
+        columns.put(place, column);
+        values.add(column.cast(CsvBatch.cell(place)));
       }
     }
+    boolean admitsHeader =
+        columns.entrySet().stream()
+            .allMatch(at -> at.getKey() == 0 || at.getValue().admits(header.get(at.getKey())));
     if (admitsHeader) {
-      values.set(0, unlessHeader(names, values.get(0)));
+      values.set(0, unlessHeader(header, values.get(0)));
     }
+    CsvPattern csv = batch.pattern();
+    Map<Integer, String> cells = new HashMap<>();
+    Map<Integer, DataType> types = new HashMap<>();
+    columns.forEach(
+        (place, column) -> {
+          cells.put(place, column.cell(csv));
+          if (!admitsHeader && !csv.padded() && column.needsOnlyItsType()) {
+            types.put(place, column.field().type());
+          }
+        });
     String query =
-        "SELECT %s FROM %s WHERE %s"
-            .formatted(
-                IntStream.range(0, values.size())
-                    .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))
-                    .collect(joining(", ")),
-                source(batch, batch.files(), types),
-                anyFilled(0, names.size()));
-    return new Records(this, batch, pattern.record(cells), query);
+        IntStream.range(0, values.size())
+            .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))
+            .collect(joining(", ", "SELECT ", " FROM " + batch.filledRows(types)));
+    return new Records(this, batch, csv.record(header, cells), query);
   }
 
   /** A repeated header is left to the general reader. */
   private static String unlessHeader(List<String> names, String value) {
-    return "CASE WHEN v1 = %s AND (v0 = %s OR starts_with(v0, %s)) THEN error('header') ELSE %s END"
+    return "CASE WHEN coalesce(v1, '') = %s AND (coalesce(v0, '') = %s OR starts_with(v0, %s)) THEN error('header') ELSE %s END"
         .formatted(Sql.text(names.get(1)), Sql.text(names.get(0)), Sql.text(CsvFile.MARK), value);
-  }
-
-  private static String cell(int index) {
-    return "v" + index;
-  }
-
-  // A balanced tree, as DuckDB recurses on the native stack for each level of an expression.
-  private static String anyFilled(int from, int to) {
-    int middle = (from + to) / 2;
-    return middle == from
-        ? cell(from) + " IS NOT NULL"
-        : "(%s OR %s)".formatted(anyFilled(from, middle), anyFilled(middle, to));
-  }
-
-  /** Takes the types of the cells that are not to be read as text. */
-  private String source(Batch batch, List<RecordFile> files, Map<Integer, DataType> types) {
-    String columns =
-        IntStream.range(0, batch.names().size())
-            .mapToObj(
-                i -> cell(i) + ": " + Sql.text(Sql.type(types.getOrDefault(i, Primitive.STRING))))
-            .collect(joining(", "));
-    return "read_csv("
-        + list(files)
-        + ", skip = "
-        + batch.first().linesAbove()
-        + ", auto_detect = false, hive_partitioning = false, compression = 'none', "
-        + (reading.hasQuotes() ? "quote = '\"', escape = '\"'" : "quote = '', escape = ''")
-        + ", strict_mode = true, delim = "
-        + Sql.text(String.valueOf(batch.first().delimiter()))
-        + ", buffer_size = "
-        + bufferBytes()
-        + ", max_line_size = "
-        + BUFFER_BYTES / 2
-        + ", header = "
-        + reading.options().hasHeader()
-        + ", allow_quoted_nulls = "
-        + batch.first().quotesEverything()
-        + ", columns = {"
-        + columns
-        + "})";
-  }
-
-  /** Larger buffers are a little faster, and DuckDB holds several for each thread. */
-  private long bufferBytes() {
-    long room = RowGroups.heldBytes(database.resources()) / 8;
-    return Math.max(BUFFER_BYTES, Math.min(room, 8L * BUFFER_BYTES));
   }
 }

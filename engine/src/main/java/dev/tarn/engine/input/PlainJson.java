@@ -4,6 +4,7 @@ import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Schema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -15,8 +16,6 @@ final class PlainJson extends PlainText {
 
   /** Lists double the length of their items' pattern. */
   private static final int MAX_DEPTH = 6;
-
-  private static final String AS_TOLD = "auto_detect = false, hive_partitioning = false";
 
   /** Whether every fraction of a line that might be rounded prints as it is written. */
   private static final String FRACTIONS_SURVIVE =
@@ -34,29 +33,24 @@ final class PlainJson extends PlainText {
    * @param longer matches those with fractions of any length
    */
   private record Lines(
-      PlainJson json,
-      TextInput text,
-      List<RecordFile> files,
-      String brief,
-      String longer,
-      String query)
+      PlainJson json, TextInput text, PlainFiles files, String brief, String longer, String query)
       implements Plan {
     @Override
     public OptionalLong count() {
-      OptionalLong rows = json.count(files, compile(brief));
+      OptionalLong rows = files.count(compile(brief));
       if (rows.isPresent() || longer.equals(brief)) {
         return rows;
       }
-      rows = json.count(files, compile(longer));
+      rows = files.count(compile(longer));
       return rows.isPresent() && json.rounded(files).isEmpty() ? rows : OptionalLong.empty();
     }
 
     @Override
     public void learn() {
-      List<Refusal> odd =
-          refused(text.files(), files, compile(longer), compile(JsonPattern.ANY_LINE));
-      odd.forEach(line -> text.surveyJson(json.profile, line.text(), line.place()));
-      if (odd.isEmpty()) {
+      if (!files.sampleRefused(
+          compile(longer),
+          compile(JsonPattern.ANY_LINE),
+          (line, place) -> text.surveyJson(json.profile, line, place))) {
         Place place = text.files().get(0).file.place();
         json.rounded(files).forEach(line -> text.surveyJson(json.profile, line, place));
       }
@@ -73,7 +67,8 @@ final class PlainJson extends PlainText {
       return Optional.empty();
     }
     text.survey(profile, SAMPLE_ROWS);
-    List<RecordFile> files = text.files().stream().map(this::unpacked).toList();
+    PlainFiles files =
+        new PlainFiles(reading, text.files(), text.files().stream().map(this::unpacked).toList());
     return convert(
         text,
         schema ->
@@ -90,12 +85,20 @@ final class PlainJson extends PlainText {
         .sum();
   }
 
-  private Plan plan(TextInput text, List<RecordFile> files, Schema schema) {
+  private Plan plan(TextInput text, PlainFiles files, Schema schema) {
     DataType row = new DataType.Struct(schema.fields());
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner values = new StringJoiner(", ");
+    // A line that has a folder's column itself is left to the general reader.
+    List<Field> inLines = new ArrayList<>();
     for (int i = 0; i < schema.fields().size(); i++) {
       Field field = schema.fields().get(i);
+      Optional<String> folders = files.fromFolders(field, profile);
+      if (folders.isPresent()) {
+        values.add(folders.get() + " AS " + Staging.column(i));
+        continue;
+      }
+      inLines.add(field);
       Optional<String> key = profile.spellingOf(field).map(Sql::name);
       key.ifPresent(name -> columns.add(name + ": " + Sql.text(Sql.type(field.type()))));
       String value = key.orElse(Sql.cast("NULL", field.type()));
@@ -108,10 +111,10 @@ final class PlainJson extends PlainText {
         this,
         text,
         files,
-        new JsonPattern(reading, false).ofRow(schema, profile),
-        new JsonPattern(reading, true).ofRow(schema, profile),
-        "SELECT %s FROM (FROM read_json(%s, %s, compression = 'uncompressed', format = 'newline_delimited', records = true, maximum_object_size = %d, columns = {%s}))"
-            .formatted(values, list(files), AS_TOLD, BUFFER_BYTES / 2, columns));
+        new JsonPattern(reading, false).ofRow(inLines, profile),
+        new JsonPattern(reading, true).ofRow(inLines, profile),
+        "SELECT %s FROM (FROM read_json(%s, compression = 'uncompressed', format = 'newline_delimited', records = true, maximum_object_size = %d, columns = {%s}))"
+            .formatted(values, files.arguments(), BUFFER_BYTES / 2, columns));
   }
 
   private static RecordPattern compile(String row) {
@@ -119,16 +122,11 @@ final class PlainJson extends PlainText {
   }
 
   /** Lines with a fraction that a double may round. No plain line holds a control character. */
-  private List<String> rounded(List<RecordFile> files) {
+  private List<String> rounded(PlainFiles files) {
     return database.query(
-        "SELECT line FROM read_csv(%s, %s, compression = 'none', header = false, quote = '', escape = '', delim = e'\\x01', strict_mode = true, buffer_size = %d, max_line_size = %d, columns = {line: 'VARCHAR'}) WHERE NOT (%s) LIMIT %d"
+        "SELECT line FROM read_csv(%s, compression = 'none', header = false, quote = '', escape = '', delim = e'\\x01', strict_mode = true, buffer_size = %d, max_line_size = %d, columns = {line: 'VARCHAR'}) WHERE NOT (%s) LIMIT %d"
             .formatted(
-                list(files),
-                AS_TOLD,
-                BUFFER_BYTES,
-                BUFFER_BYTES / 2,
-                FRACTIONS_SURVIVE,
-                SAMPLE_ROWS),
+                files.arguments(), BUFFER_BYTES, BUFFER_BYTES / 2, FRACTIONS_SURVIVE, SAMPLE_ROWS),
         row -> row.getString(1));
   }
 }

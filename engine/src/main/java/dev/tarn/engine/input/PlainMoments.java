@@ -36,6 +36,9 @@ record PlainMoments(Reading reading, Profile profile, Field field) {
           Map.entry("%y", "[0-9][0-9]"),
           Map.entry("%m", "(0?[1-9]|1[0-2])"),
           Map.entry("%b", "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"),
+          Map.entry(
+              "%B",
+              "(January|February|March|April|May|June|July|August|September|October|November|December)"),
           Map.entry("%d", "(0?[1-9]|[12][0-9]|3[01])"),
           Map.entry("%H", "([01]?[0-9]|2[0-3])"),
           Map.entry("%I", "(0?[1-9]|1[0-2])"),
@@ -104,11 +107,11 @@ record PlainMoments(Reading reading, Profile profile, Field field) {
             values.isOrderOpen()
                 ? Stream.empty()
                 : separated(values.dateOrder() == DateOrder.DMY ? "%d-%m-" : "%m-%d-"),
-            Stream.of("%d-%b-", "%d %b "));
+            Stream.of("%d-%b-", "%d %b ", "%d %B "));
     List<String> daysAndMonths = starts.toList();
     return Stream.concat(
         years.flatMap(year -> daysAndMonths.stream().map(start -> start + year)),
-        Stream.concat(separated("%Y-%m-%d"), Stream.of("%b %d, %Y")));
+        Stream.concat(separated("%Y-%m-%d"), Stream.of("%b %d, %Y", "%B %d, %Y")));
   }
 
   private static Stream<String> separated(String format) {

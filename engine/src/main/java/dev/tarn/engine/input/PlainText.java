@@ -1,15 +1,12 @@
 package dev.tarn.engine.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tarn.core.ReadOptions.FileFormat;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
-import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Scan;
-import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.sql.SqlFailure;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
@@ -29,8 +26,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * The fast way for large text input that a program has written: one pass holds its bytes to a
- * pattern for the types of a sample, and DuckDB converts it in another, both on all threads.
+ * The fast way for large text input that a program has written: DuckDB converts it to the types of
+ * a sample, while its bytes are held to a pattern for those types, both on all threads.
  *
  * <p>It admits only values that can neither change a type nor lose anything. The rows that it turns
  * down join the sample, and it starts again if they change the plan. So it gives exactly what the
@@ -68,8 +65,6 @@ abstract class PlainText {
     }
   }
 
-  record Refusal(String text, Place place) {}
-
   PlainText(Reading reading) {
     this.reading = reading;
     this.database = reading.database();
@@ -78,7 +73,7 @@ abstract class PlainText {
 
   static Optional<StagedInput> stage(Reading reading, List<InputFile> files) {
     long maxColumns = files.stream().mapToLong(InputFile::bytes).sum() / MIN_BYTES_PER_COLUMN;
-    if (maxColumns <= 1 || files.stream().anyMatch(file -> !file.folders().isEmpty())) {
+    if (maxColumns <= 1) {
       return Optional.empty();
     }
     Set<FileFormat> formats = files.stream().map(InputFile::format).collect(toSet());
@@ -111,6 +106,9 @@ abstract class PlainText {
   /** Adds rows to the profile that settle what its sample leaves ambiguous. */
   void lookAhead() {}
 
+  /** May choose a slower way, when DuckDB has failed on rows that match, or has lost some. */
+  void afterFailure() {}
+
   /** The file as plain UTF-8. */
   final RecordFile unpacked(TextFile text) {
     Charset encoding = reading.options().encoding();
@@ -141,65 +139,47 @@ abstract class PlainText {
       if (plans.isEmpty() || plans.equals(previous)) {
         break;
       }
-      List<Long> rows = new ArrayList<>();
-      for (Plan plan : plans) {
-        plan.count().ifPresentOrElse(rows::add, plan::learn);
+      PlainCheck check = new PlainCheck(plans);
+      List<Scan.File> files;
+      try (check) {
+        files = convert(schema, plans, check);
       }
-      if (rows.size() == plans.size()) {
-        return convert(schema, plans, rows);
+      if (!check.refused().isEmpty()) {
+        check.refused().forEach(Plan::learn);
+        profile.finish();
+      } else if (check.agreesWith(files)) {
+        return Optional.of(staged(schema, files));
+      } else {
+        afterFailure();
       }
-      profile.finish();
+      outputs.forEach(database::discard);
       previous = plans;
     }
     return Optional.empty();
   }
 
-  private Optional<StagedInput> convert(Schema schema, List<Plan> plans, List<Long> rows) {
+  /** Gives a file for each plan, until one fails or the check does. */
+  private List<Scan.File> convert(Schema schema, List<Plan> plans, PlainCheck check) {
     List<Scan.File> files = new ArrayList<>();
-    for (Plan plan : plans) {
+    for (int i = 0; i < plans.size() && !check.hasFailed(); i++) {
       Path path = database.newScratchPath(".parquet");
       outputs.add(path);
-      database.execute(
-          Staging.copy(database.resources(), schema, plan.query(), path),
-          done -> database.listener().progress("Reading", (files.size() + done) / plans.size()));
-      Scan.File file = Footer.read(path.toString(), path).file();
-      if (!plan.leavesOut(rows.get(files.size()) - file.rows())) {
-        return Optional.empty();
+      try {
+        database.execute(
+            Staging.copy(database.resources(), schema, plans.get(i).query(), path),
+            done -> database.listener().progress("Reading", (files.size() + done) / plans.size()),
+            check::hasFailed);
+      } catch (SqlFailure e) {
+        break;
       }
-      files.add(file);
+      files.add(Footer.read(path.toString(), path).file());
     }
+    return files;
+  }
+
+  private StagedInput staged(Schema schema, List<Scan.File> files) {
     note(new DataType.Struct(schema.fields()), profile);
-    return Optional.of(new StagedInput(schema, Staging.scans(files, schema), true));
-  }
-
-  /** The records of all the files; empty unless all match. */
-  final OptionalLong count(List<RecordFile> files, RecordPattern pattern) {
-    int threads = database.resources().threads();
-    List<OptionalLong> counts =
-        Parallel.map(
-            files, threads, file -> file.count(pattern, Math.max(1, threads / files.size())));
-    return counts.contains(OptionalLong.empty())
-        ? OptionalLong.empty()
-        : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
-  }
-
-  /**
-   * A sample of the records that a pattern turns down.
-   *
-   * @param texts what each of the files stands for
-   */
-  static List<Refusal> refused(
-      List<? extends TextFile> texts,
-      List<RecordFile> files,
-      RecordPattern wanted,
-      RecordPattern any) {
-    List<Refusal> records = new ArrayList<>();
-    for (int i = 0; i < files.size() && records.size() < SAMPLE_ROWS; i++) {
-      for (RecordFile.Found found : files.get(i).refused(wanted, any, SAMPLE_ROWS)) {
-        records.add(new Refusal(found.text(), texts.get(i).at(found.line())));
-      }
-    }
-    return records;
+    return new StagedInput(schema, Staging.scans(files, schema), true);
   }
 
   /** Says what the general reader says about such values. */
@@ -211,16 +191,13 @@ abstract class PlainText {
             .filter(marker -> !marker.isEmpty())
             .forEach(marker -> reading.note(ScalarEncoder.readAsMissing(marker), part.path()));
       }
+      if (Types.isNumeric(field.type()) && !part.scalars().groupings().isEmpty()) {
+        reading.note(ScalarEncoder.READ_AS_GROUPS, part.path());
+      }
       if (new PlainMoments(reading, part, field).isReadAsUtc()) {
         reading.note(Conversion.READ_AS_UTC, part.path());
       }
       note(field.type(), part);
     }
-  }
-
-  static String list(List<RecordFile> files) {
-    return files.stream()
-        .map(file -> Sql.file(file.path().toAbsolutePath().toString()))
-        .collect(joining(", ", "[", "]"));
   }
 }

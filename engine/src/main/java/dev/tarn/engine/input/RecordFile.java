@@ -66,10 +66,11 @@ record RecordFile(Path path, long start) {
     return Optional.of(new RecordFile(path, start + at));
   }
 
-  /** The rest, after the first record; all of it if that does not match. */
-  RecordFile withoutFirst(RecordPattern any) {
-    List<Located> first = open(file -> refused(file, RecordPattern.NONE, any, 1));
-    return first.isEmpty() ? this : new RecordFile(path, first.get(0).extent().to());
+  /** The rest, after the first record; empty if that does not match. */
+  Optional<RecordFile> withoutFirst(RecordPattern any) {
+    return open(file -> refused(file, RecordPattern.NONE, any, 1)).stream()
+        .map(first -> new RecordFile(path, first.extent().to()))
+        .findFirst();
   }
 
   /** The number of records; empty unless all match. */

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class ScalarEncoder {
   static final String NEXT_STEP =
       "Fix the value, or load it into a column of another type; --merge-schema widens one only where the format can.";
+  static final String READ_AS_GROUPS =
+      "read the marks between groups of three digits as thousands separators in";
 
   private final Reading reading;
   private final ColumnPath path;
@@ -118,7 +120,7 @@ final class ScalarEncoder {
               + type
               + ". Load it into a string column, or confirm that it is a number by naming the column and its type in --types.");
     } else if (number.grouping() != 0) {
-      note("read the marks between groups of three digits as thousands separators in");
+      note(READ_AS_GROUPS);
     }
     if (type.isFloating()) {
       if (type == Primitive.FLOAT ? !number.fitsFloat() : !number.fitsDouble()) {

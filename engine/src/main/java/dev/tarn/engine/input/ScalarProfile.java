@@ -194,7 +194,22 @@ final class ScalarProfile {
 
   /** Whether the decimal mark is known, rather than never needed so far. */
   boolean hasDecimalMark() {
-    return numberDoubt != null || reading.options().decimalMark().isPresent();
+    return (numberDoubt != null && numbers().isFractional())
+        || reading.options().decimalMark().isPresent();
+  }
+
+  /** The characters that have stood between the thousands of a numeric column. */
+  Set<Character> groupings() {
+    return numbers().groupings();
+  }
+
+  private NumberTally numbers() {
+    return decimalMark() == DecimalMark.POINT ? withPoint : withComma;
+  }
+
+  /** Whether the table or the user has set the type. */
+  boolean isDeclared() {
+    return declared != null;
   }
 
   /** Whether a number may have more digits than a {@linkplain Numeral#BRIEF_DIGITS brief} one. */
@@ -231,12 +246,11 @@ final class ScalarProfile {
     } else if (booleans) {
       return Primitive.BOOLEAN;
     } else if (withPoint.type() != Primitive.STRING || withComma.type() != Primitive.STRING) {
-      DecimalMark mark = decimalMark();
-      NumberTally numbers = mark == DecimalMark.POINT ? withPoint : withComma;
+      NumberTally numbers = numbers();
       // 192.168.100.200 is a number only among numbers with decimal commas.
       boolean dotted =
-          mark == DecimalMark.COMMA
-              && numbers.grouping() == '.'
+          decimalMark() == DecimalMark.COMMA
+              && numbers.groupings().contains('.')
               && !habits.commas
               && reading.options().decimalMark().isEmpty();
       return dotted ? Primitive.STRING : numbers.type();
@@ -257,7 +271,7 @@ final class ScalarProfile {
   /** The narrowest type that holds both these values and those of a type. */
   DataType widen(DataType type) {
     if (Types.isNumeric(type)) {
-      return (decimalMark() == DecimalMark.POINT ? withPoint : withComma).widen(type);
+      return numbers().widen(type);
     }
     return type.isTemporal() ? moments().widen(type) : type;
   }
@@ -283,7 +297,7 @@ final class ScalarProfile {
       }
     } else if (habits.commas && !habits.points && !habits.commaDelimited) {
       return DecimalMark.COMMA;
-    } else if (withPoint.grouping() != ','
+    } else if (!withPoint.groupings().contains(',')
         && !habits.commas
         && (habits.points || !habits.semicolons)) {
       return DecimalMark.POINT;

@@ -20,6 +20,7 @@ import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -212,6 +213,11 @@ public final class Database implements AutoCloseable {
    * it off.
    */
   public void execute(String sql, DoubleConsumer progress) {
+    execute(sql, progress, () -> false);
+  }
+
+  /** The same, but it is also broken off when it has become pointless. */
+  public void execute(String sql, DoubleConsumer progress, BooleanSupplier pointless) {
     run(
         sql,
         connection -> {
@@ -219,9 +225,10 @@ public final class Database implements AutoCloseable {
             statement.execute(
                 "SET enable_progress_bar = true; SET enable_progress_bar_print = false; SET progress_bar_time = 0");
             Thread caller = Thread.currentThread();
+            BooleanSupplier unwanted = () -> caller.isInterrupted() || pointless.getAsBoolean();
             Thread watcher =
                 new Thread(
-                    () -> watch((DuckDBPreparedStatement) statement, progress, caller),
+                    () -> watch((DuckDBPreparedStatement) statement, progress, unwanted),
                     "tarn-progress");
             watcher.setDaemon(true);
             watcher.start();
@@ -235,11 +242,11 @@ public final class Database implements AutoCloseable {
   }
 
   private static void watch(
-      DuckDBPreparedStatement statement, DoubleConsumer progress, Thread caller) {
+      DuckDBPreparedStatement statement, DoubleConsumer progress, BooleanSupplier unwanted) {
     try {
       while (true) {
         Thread.sleep(POLL_MILLIS);
-        if (caller.isInterrupted()) {
+        if (unwanted.getAsBoolean()) {
           statement.cancel();
         }
         progress.accept(

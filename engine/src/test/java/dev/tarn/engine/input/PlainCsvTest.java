@@ -1,6 +1,7 @@
 package dev.tarn.engine.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tarn.core.Input;
@@ -12,10 +13,12 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,6 +33,8 @@ class PlainCsvTest extends InputFixture {
           List.of("2024-01-02 03:04:05", "2024-01-02T03:04:05.123456"),
           List.of("2024-01-02T03:04:05Z", "2024-01-02 03:04:05.5-03:30"),
           List.of("true", "FALSE"),
+          List.of("\"1,234.5\"", "\"-12,345,678\"", "0.5"),
+          List.of("1'000.25", "12 345.5", "7"),
           List.of(""),
           List.of("NA"));
   private static final List<String> ODD =
@@ -61,6 +66,18 @@ class PlainCsvTest extends InputFixture {
           "2024-01-02 03:04:05",
           "\"1,5\"",
           "1,",
+          "\"1,234\"",
+          "\"12,34\"",
+          "\"0,123\"",
+          "1.234.567",
+          "1 000",
+          "\" x\"",
+          "\"x\" ",
+          "  \"x\"",
+          "\tx",
+          "x\u00A0",
+          "\u2003x",
+          "  ",
           " \"x\"",
           "a\"b",
           "\"1\"",
@@ -79,23 +96,79 @@ class PlainCsvTest extends InputFixture {
     return new InputFiles(database, options).resolve(List.of(Input.path(file)));
   }
 
-  @Test
-  void givesWhatTheGeneralReaderGivesOrNothing() {
-    Random random = new Random(11);
+  @ParameterizedTest
+  @ValueSource(strings = {"%s,%s\n", "%s, %s\n", "%-6s,%s,\r\n"})
+  void givesWhatTheGeneralReaderGivesOrNothing(String layout) {
+    Random random = new Random(Long.getLong("tarn.seed", 11) + layout.hashCode());
+    int rounds = (Boolean.getBoolean("tarn.long") ? 20 : 1) * ODD.size();
     int taken = 0;
-    for (int round = 0; round < 3 * ODD.size(); round++) {
+    for (int round = 0; round < rounds; round++) {
       List<String> kind = KINDS.get(random.nextInt(KINDS.size()));
-      StringBuilder text = new StringBuilder("n,x\n");
+      StringBuilder text = new StringBuilder(layout.formatted("n", "x"));
       for (int row = 0; row < 2050; row++) {
-        text.append(row)
-            .append(',')
-            .append(
-                row == 2040 ? ODD.get(round % ODD.size()) : kind.get(random.nextInt(kind.size())))
-            .append('\n');
+        String value =
+            row == 2040 ? ODD.get(round % ODD.size()) : kind.get(random.nextInt(kind.size()));
+        text.append(layout.formatted(row, value));
       }
       taken += assertAsTheGeneralReader(write("in.csv", text.toString())) ? 1 : 0;
     }
-    assertThat(taken).isGreaterThan(15);
+    assertThat(taken).isGreaterThan(rounds / 9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a, b, c\n|1, x  y, 2.5\n2, , NA\n3, \"q, r\",\n  ,  , \n",
+        "a  ,b    ,c\n|1  ,é    ,true\n22 ,     ,false \n",
+        "a,b,c,\n|1,x,2,\n,,,\n",
+        "a,b,c\n|1,x,2,\n",
+        "a,b,c,\n|1,x,2\n",
+        "a,b,,c\n|1,x,,2\n",
+        "a;b;c\n|1.234.567;1.234,5;1\u00A0000,25\n7;-0,5;3\n",
+        "a,b,c\n|\"1,234,567\",\"-1,234.5\",\"12,345,678,901,234,567,890.5\"\n"
+      })
+  void takesPaddingSpareDelimitersAndGroupedNumbers(String headerAndRows) {
+    String[] parts = headerAndRows.split("\\|", -1);
+    assertThat(assertAsTheGeneralReader(write("in.csv", parts[0] + parts[1].repeat(2100))))
+        .isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a, b\n|x, y\n", "a,,b\n|x,,y\n"})
+  void anUntidyHeaderIsRefusedWhenItIsRepeated(String headerAndRow) {
+    String[] parts = headerAndRow.split("\\|", -1);
+    String part = parts[0] + parts[1].repeat(2100);
+    assertThat(fast(NEW_TABLE, write("in.csv", part))).isPresent();
+    assertThat(fast(NEW_TABLE, write("in.csv", part + part))).isEmpty();
+  }
+
+  @Test
+  void aLateValueAfterASpareDelimiterIsNotDropped() {
+    assertThat(fast(NEW_TABLE, write("in.csv", "a,b,\n" + "1,2,\n".repeat(2100) + "1,2,3\n")))
+        .isEmpty();
+  }
+
+  @Test
+  void foldersGiveTheirColumns() {
+    String rows = "1,x\n".repeat(2100);
+    write("in/day=2024-01-02/k=1/a [1].csv", "a,b\n" + rows);
+    write("in/day=2024-01-03/k=__HIVE_DEFAULT_PARTITION__/a.csv", "a,b\n2,y\n");
+    write("in/day=2024-01-04/k=2.5/a.csv", "a,b\n3,z\n");
+    write("in/day=2024-01-05/k=7/a.csv", "a,b,K\n4,z,8\n");
+    assertThat(assertAsTheGeneralReader(folder.resolve("in"))).isTrue();
+    assertThat(show(fast(NEW_TABLE, folder.resolve("in")).orElseThrow()))
+        .startsWith("a bigint, b string, day date, k double", "1|x|2024-01-02|1.0")
+        .endsWith("2|y|2024-01-03|-", "3|z|2024-01-04|2.5", "4|z|2024-01-05|8.0");
+    assertThat(fast(table("a int, b string, day date, k double not null"), folder.resolve("in")))
+        .isEmpty();
+  }
+
+  @Test
+  void aBooleanColumnTakesEveryWordForOne() {
+    String words = "t F yes No Y n 1 0 TRUE false".replace(" ", ",1\n") + ",1\n";
+    Path file = write("in.csv", "a,b\n" + words.repeat(210));
+    assertThat(show(fast(table("a boolean, b int"), file).orElseThrow()).subList(1, 11))
+        .isEqualTo(List.of("true|1 false|1 ".repeat(5).split(" ")));
   }
 
   @ParameterizedTest
@@ -111,6 +184,8 @@ class PlainCsvTest extends InputFixture {
         "dd-MMM-yyyy",
         "d MMM yyyy HH:mm:ss",
         "MMM d, yyyy",
+        "MMMM d, yyyy h:mm a",
+        "d MMMM yyyy",
         "d/M/yy",
         "d-MMM-yy H:mm"
       })
@@ -190,13 +265,43 @@ class PlainCsvTest extends InputFixture {
 
   /** Returns whether the fast way took the file. */
   private boolean assertAsTheGeneralReader(Path file) {
+    NOTICES.clear();
     Optional<StagedInput> fast = fast(NEW_TABLE, file);
-    fast.ifPresent(
-        staged ->
-            assertThat(show(staged))
-                .isEqualTo(
-                    show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file)))));
+    if (fast.isPresent()) {
+      List<String> notices = List.copyOf(NOTICES);
+      NOTICES.clear();
+      assertThat(show(fast.get()))
+          .isEqualTo(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
+      assertThat(notices).hasSameSizeAs(NOTICES);
+    }
     return fast.isPresent();
+  }
+
+  /** With such values DuckDB's threads start inside quotes, and fail, lose rows or change them. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a,\"", "a,\"\n"})
+  void quotesThatMisleadThreadsCostNoRowAndNoValue(String letters) {
+    Random random = new Random(2);
+    StringBuilder text = new StringBuilder("a,b,c\n");
+    List<String> expected = new ArrayList<>(List.of("a string, b string, c string"));
+    while (text.length() < 5 * PlainText.BUFFER_BYTES) {
+      List<String> values =
+          Stream.generate(
+                  () ->
+                      random
+                          .ints(1 + random.nextInt(60), 0, letters.length())
+                          .mapToObj(i -> letters.substring(i, i + 1))
+                          .collect(joining()))
+              .limit(3)
+              .toList();
+      expected.add(String.join("|", values));
+      text.append(
+          values.stream()
+              .map(value -> value.replace("\"", "\"\""))
+              .collect(joining("\",\"", "\"", "\"\n")));
+    }
+    assertThat(show(fast(NEW_TABLE, write("in.csv", text.toString())).orElseThrow()))
+        .isEqualTo(expected);
   }
 
   @Test

@@ -120,6 +120,19 @@ class PlainJsonTest extends InputFixture {
   }
 
   @Test
+  void foldersGiveTheirColumnsUnlessALineDoes() {
+    String rows = "{\"a\":1}\n".repeat(2100);
+    write("in/day=2024-01-02/a.jsonl", rows);
+    write("in/day=2024-01-03/a.jsonl", "{\"a\":2}\n");
+    assertThat(show(fast(NEW_TABLE, folder.resolve("in")).orElseThrow()))
+        .startsWith("a bigint, day date", "1|2024-01-02")
+        .endsWith("2|2024-01-03");
+
+    write("in/day=2024-01-04/a.jsonl", rows + "{\"a\":3,\"day\":\"2020-01-01\"}\n");
+    assertThat(fast(NEW_TABLE, folder.resolve("in"))).isEmpty();
+  }
+
+  @Test
   void lateValuesAndKeysStillDecideTheColumns() throws IOException {
     String text =
         "{\"a\":1,\"c\":null}\r\n".repeat(3000)

@@ -12,7 +12,7 @@ class RecordFileTest extends InputFixture {
       List.of("plain", "\"a\n1,b\n2,c\"", "\"\n3,\"\"\"\"\n\"", "\"" + "long\n".repeat(40) + "\"");
 
   private CsvPattern csv() {
-    return new CsvPattern(new Reading(database, options, NEW_TABLE), ',', false);
+    return new CsvPattern(new Reading(database, options, NEW_TABLE), ',', false, false, true);
   }
 
   private RecordPattern numbered() {
@@ -52,6 +52,9 @@ class RecordFileTest extends InputFixture {
   }
 
   private RecordFile rowsOf(CharSequence text, RecordPattern any) {
-    return new RecordFile(write("in.csv", text.toString()), 0).withoutMark().withoutFirst(any);
+    return new RecordFile(write("in.csv", text.toString()), 0)
+        .withoutMark()
+        .withoutFirst(any)
+        .orElseThrow();
   }
 }

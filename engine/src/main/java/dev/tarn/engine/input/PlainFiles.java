@@ -1,0 +1,87 @@
+package dev.tarn.engine.input;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tarn.engine.sql.Parallel;
+import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.Field;
+import dev.tarn.schema.Names;
+import dev.tarn.schema.Schema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * Text files that one statement reads.
+ *
+ * @param records of each file, in UTF-8 and from its first row on
+ */
+record PlainFiles(Reading reading, List<? extends TextFile> texts, List<RecordFile> records) {
+  PlainFiles only(int index) {
+    return new PlainFiles(reading, List.of(texts.get(index)), List.of(records.get(index)));
+  }
+
+  /** The number of records; empty unless all match. */
+  OptionalLong count(RecordPattern pattern) {
+    int threads = reading.database().resources().threads();
+    List<OptionalLong> counts =
+        Parallel.map(
+            records, threads, file -> file.count(pattern, Math.max(1, threads / records.size())));
+    return counts.contains(OptionalLong.empty())
+        ? OptionalLong.empty()
+        : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
+  }
+
+  /** Hands over a sample of the records that a pattern turns down, and says if there was any. */
+  boolean sampleRefused(RecordPattern wanted, RecordPattern any, BiConsumer<String, Place> sample) {
+    int left = PlainText.SAMPLE_ROWS;
+    for (int i = 0; i < records.size() && left > 0; i++) {
+      for (RecordFile.Found found : records.get(i).refused(wanted, any, PlainText.SAMPLE_ROWS)) {
+        sample.accept(found.text(), texts.get(i).at(found.line()));
+        left--;
+      }
+    }
+    return left < PlainText.SAMPLE_ROWS;
+  }
+
+  /** The first arguments of the function that reads them. */
+  String arguments() {
+    return paths().stream().map(Sql::file).collect(joining(", ", "[", "]"))
+        + ", auto_detect = false, hive_partitioning = false"
+        + (texts.stream().allMatch(text -> text.file.folders().isEmpty())
+            ? ""
+            : ", " + PerFile.OPTION);
+  }
+
+  /** The SQL for a column, if key=value folders give it. */
+  Optional<String> fromFolders(Field column, Profile rows) {
+    List<Optional<Node>> folders = texts.stream().map(text -> folder(text.file, column)).toList();
+    if (folders.stream().allMatch(Optional::isEmpty)) {
+      return Optional.empty();
+    }
+    Encoder encoder = Encoder.ofRows(reading, new Schema(List.of(column)), rows);
+    return Optional.of(
+        PerFile.value(
+            paths(),
+            IntStream.range(0, texts.size())
+                .mapToObj(
+                    i ->
+                        encoder.literal(
+                            column, folders.get(i).orElse(Node.MISSING), texts.get(i).file.place()))
+                .toList()));
+  }
+
+  private Optional<Node> folder(InputFile file, Field column) {
+    return file.folders().entrySet().stream()
+        .filter(folder -> reading.key(folder.getKey()).equals(Names.fold(column.name())))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private List<String> paths() {
+    return records.stream().map(file -> file.path().toAbsolutePath().toString()).toList();
+  }
+}
