@@ -14,20 +14,24 @@ import java.util.stream.IntStream;
  * Neighbouring CSV files that are written alike, and the SQL that reads their cells.
  *
  * @param any matches their records whatever the values
- * @param split whether several threads parse one file
+ * @param pattern how the records are taken to be written, until the check shows otherwise
  */
-record CsvBatch(
-    Reading reading, CsvFile first, RecordPattern any, PlainFiles files, boolean split) {
-  CsvBatch unsplit() {
-    return new CsvBatch(reading, first, any, files, false);
+record CsvBatch(CsvFile first, RecordPattern any, PlainFiles files, CsvPattern pattern) {
+  CsvBatch with(CsvPattern other) {
+    return new CsvBatch(first, any, files, other);
   }
 
-  /**
-   * DuckDB's threads guess where a row starts. After a line break in quotes, a wrong guess can
-   * change a value unnoticed; without one it only fails or loses rows, which are counted.
-   */
-  CsvPattern pattern() {
-    return split ? first.pattern().withoutLineBreaks() : first.pattern();
+  private Reading reading() {
+    return pattern.reading();
+  }
+
+  /** Whether the reader can give a cell as this type, whatever padding it has. */
+  boolean reads(DataType type) {
+    return switch (pattern.padding()) {
+      case NONE -> true;
+      case ONE_BEFORE -> type != Primitive.BOOLEAN && type != Primitive.STRING;
+      case ANY -> false;
+    };
   }
 
   /** What the SQL calls the cells at one place in the header. */
@@ -45,7 +49,7 @@ record CsvBatch(
   }
 
   long countEmptyRows(int file) {
-    return reading
+    return reading()
         .database()
         .count(
             "SELECT count(*) FROM %s WHERE NOT %s"
@@ -63,14 +67,18 @@ record CsvBatch(
 
   private String source(PlainFiles some, Map<Integer, DataType> types) {
     String written = readCsv(some, types);
-    return first.pattern().padded()
-        ? replacing("nullif(%s, '')", replacing("trim(%s)", written))
-        : written;
+    return switch (pattern.padding()) {
+      case NONE -> written;
+      case ONE_BEFORE -> replacing("ltrim(%s)", types, written);
+      case ANY -> replacing("nullif(%s, '')", types, replacing("trim(%s)", types, written));
+    };
   }
 
-  private String replacing(String expression, String source) {
+  /** Applies an expression to each cell that is text. */
+  private String replacing(String expression, Map<Integer, DataType> types, String source) {
     return IntStream.range(0, first.header().size())
-        .mapToObj(i -> expression.formatted(cell(i)) + " AS " + cell(i))
+        .mapToObj(
+            i -> (types.containsKey(i) ? "%s" : expression).formatted(cell(i)) + " AS " + cell(i))
         .collect(joining(", ", "(SELECT * REPLACE (", ") FROM " + source + ")"));
   }
 
@@ -84,12 +92,18 @@ record CsvBatch(
         List.of(
             some.arguments(),
             "compression = 'none', strict_mode = true",
-            "parallel = " + split,
+            // Threads guess where a row starts. After a line break in quotes, a wrong guess can
+            // change
+            // a value unnoticed; without any, it only fails or loses rows, which are counted.
+            "parallel = " + !pattern.lineBreaks(),
+            pattern.padding() == CsvPattern.Padding.ONE_BEFORE
+                ? "nullstr = ['', ' ']"
+                : "nullstr = ''",
             "skip = " + first.linesAbove(),
-            "header = " + reading.options().hasHeader(),
+            "header = " + reading().options().hasHeader(),
             "delim = " + Sql.text(String.valueOf(first.delimiter())),
-            reading.hasQuotes() ? "quote = '\"', escape = '\"'" : "quote = '', escape = ''",
-            "allow_quoted_nulls = " + first.pattern().quotedNulls(),
+            reading().hasQuotes() ? "quote = '\"', escape = '\"'" : "quote = '', escape = ''",
+            "allow_quoted_nulls = " + pattern.quotedNulls(),
             "buffer_size = " + bufferBytes(),
             "max_line_size = " + PlainText.BUFFER_BYTES / 2,
             "columns = {" + columns + "}");
@@ -101,7 +115,7 @@ record CsvBatch(
    * that it cannot cut into equal parts.
    */
   private long bufferBytes() {
-    long room = RowGroups.heldBytes(reading.database().resources()) / 8;
+    long room = RowGroups.heldBytes(reading().database().resources()) / 8;
     return Math.max(
         PlainText.BUFFER_BYTES, Math.min(Long.highestOneBit(room), 8L * PlainText.BUFFER_BYTES));
   }

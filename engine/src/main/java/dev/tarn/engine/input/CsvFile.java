@@ -6,6 +6,7 @@ import dev.tarn.core.ErrorCode;
 import dev.tarn.core.ReadOptions;
 import dev.tarn.core.ReadOptions.FileFormat;
 import dev.tarn.core.TarnException;
+import dev.tarn.engine.input.CsvPattern.Padding;
 import dev.tarn.engine.input.CsvRecords.Line;
 import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.Field;
@@ -242,7 +243,8 @@ final class CsvFile extends TextFile {
   }
 
   CsvPattern pattern() {
-    return new CsvPattern(reading, delimiter(), quotesEverything, padded, true);
+    return new CsvPattern(
+        reading, delimiter(), quotesEverything, padded ? Padding.ANY : Padding.NONE, true);
   }
 
   List<String> header() {

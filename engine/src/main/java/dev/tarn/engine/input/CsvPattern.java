@@ -14,11 +14,10 @@ import java.util.stream.IntStream;
  * some faults pass, such as a row with one empty value too many.
  *
  * @param quotedNulls whether {@code ""} is a missing value
- * @param padded whether spaces around values are to go
  * @param lineBreaks whether quotes may hold any
  */
 record CsvPattern(
-    Reading reading, char delimiter, boolean quotedNulls, boolean padded, boolean lineBreaks) {
+    Reading reading, char delimiter, boolean quotedNulls, Padding padding, boolean lineBreaks) {
   static final String ANY_TEXT = ".*";
 
   /** What either {@link Spellings#trim} or DuckDB's trim would remove. */
@@ -28,8 +27,38 @@ record CsvPattern(
           .mapToObj(c -> literal(Character.toString(c)))
           .collect(joining("|", "(", ")"));
 
-  CsvPattern withoutLineBreaks() {
-    return new CsvPattern(reading, delimiter, quotedNulls, padded, false);
+  /** The spaces that may stand around a value, and are to go. */
+  enum Padding {
+    NONE("()", "()"),
+    /** As after the commas of a sentence; DuckDB reads it much faster than any other. */
+    ONE_BEFORE(" ?", "()"),
+    ANY(" *", " *");
+
+    private final String before;
+    private final String after;
+
+    Padding(String before, String after) {
+      this.before = before;
+      this.after = after;
+    }
+  }
+
+  /** The part of this that DuckDB reads fastest. */
+  CsvPattern narrowed() {
+    return new CsvPattern(
+        reading, delimiter, quotedNulls, padded() ? Padding.ONE_BEFORE : padding, false);
+  }
+
+  CsvPattern withLineBreaks() {
+    return new CsvPattern(reading, delimiter, quotedNulls, padding, true);
+  }
+
+  CsvPattern withPadding(Padding other) {
+    return new CsvPattern(reading, delimiter, quotedNulls, other, lineBreaks);
+  }
+
+  boolean padded() {
+    return padding != Padding.NONE;
   }
 
   /** The parts of a record with these cells. */
@@ -46,7 +75,7 @@ record CsvPattern(
             .mapToObj(
                 i ->
                     header.get(i).isEmpty()
-                        ? "(" + padding() + ")"
+                        ? "(" + padding.before + ")"
                         : cells.getOrDefault(i, anyCell()))
             .toList());
   }
@@ -67,14 +96,19 @@ record CsvPattern(
    */
   String cell(String values, boolean nullable) {
     // DuckDB does not tell which values were in quotes, so trimming must leave those alone.
-    String trimmed = padded ? "((%s)&~(%2$s.*|.*%2$s|()))".formatted(values, SPACE) : values;
+    String trimmed = padded() ? "((%s)&~(%2$s.*|.*%2$s|()))".formatted(values, SPACE) : values;
     List<String> ways = new ArrayList<>();
     ways.add(
-        "%s((%s)&[^\\%s\r\n%s]+)%1$s"
-            .formatted(padding(), trimmed, delimiter, reading.hasQuotes() ? "\\\"" : ""));
+        "%s((%s)&[^\\%s\r\n%s]+)%s"
+            .formatted(
+                padding.before,
+                trimmed,
+                delimiter,
+                reading.hasQuotes() ? "\\\"" : "",
+                padding.after));
     if (reading.hasQuotes()) {
       // After two spaces, DuckDB takes a quote for text.
-      String opening = padded ? " ?\\\"" : "\\\"";
+      String opening = padded() ? " ?\\\"" : "\\\"";
       ways.add(
           "%s((%s)&([^\\\"%s]|\\\"\\\")%s%s)\\\""
               .formatted(
@@ -84,13 +118,9 @@ record CsvPattern(
       }
     }
     if (nullable) {
-      ways.add(padding());
+      ways.add(padding.before);
     }
     return "(" + String.join("|", ways) + ")";
-  }
-
-  private String padding() {
-    return padded ? " *" : "()";
   }
 
   /** The general reader decides whether a value with tabs and lines may be several rows. */

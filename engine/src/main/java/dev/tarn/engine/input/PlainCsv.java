@@ -31,7 +31,10 @@ final class PlainCsv extends PlainText {
 
     @Override
     public void learn() {
-      csv.learn(batch, pattern);
+      boolean lineBreaks = csv.learn(batch, pattern);
+      CsvPattern wider = batch.pattern().withPadding(batch.first().pattern().padding());
+      csv.batches.set(
+          csv.batches.indexOf(batch), batch.with(lineBreaks ? wider.withLineBreaks() : wider));
     }
 
     @Override
@@ -101,14 +104,16 @@ final class PlainCsv extends PlainText {
                         .stream())
             .toList();
     return files.size() == run.size()
-        ? Optional.of(new CsvBatch(reading, first, any, new PlainFiles(reading, run, files), true))
+        ? Optional.of(
+            new CsvBatch(
+                first, any, new PlainFiles(reading, run, files), first.pattern().narrowed()))
         : Optional.empty();
   }
 
   /** In a file that is in order of time, the first day after the 12th may be far down. */
   @Override
   void lookAhead() {
-    for (CsvBatch batch : List.copyOf(batches)) {
+    for (CsvBatch batch : batches) {
       CsvPattern csv = batch.first().pattern();
       List<String> header = batch.first().header();
       for (int i = 0; i < header.size(); i++) {
@@ -129,24 +134,17 @@ final class PlainCsv extends PlainText {
         && profile.field(name, batch.first().file.place()).scalars().isOrderOpen();
   }
 
-  private void learn(CsvBatch batch, List<String> pattern) {
-    batch
-        .files()
-        .sampleRefused(
-            compile(pattern),
-            batch.any(),
-            (record, place) -> {
-              if (record.lines().count() > 1) {
-                batches.replaceAll(
-                    other -> other.first().equals(batch.first()) ? other.unsplit() : other);
-              }
-              batch.first().survey(profile, record, place);
-            });
+  /** Returns whether a record that the pattern turned down has several lines. */
+  private boolean learn(CsvBatch batch, List<String> pattern) {
+    List<RecordFile.Found> refused = batch.files().refused(compile(pattern), batch.any());
+    refused.forEach(record -> batch.first().survey(profile, record.text(), record.place()));
+    return refused.stream().anyMatch(record -> record.text().lines().count() > 1);
   }
 
+  /** One thread makes no wrong guess. */
   @Override
   void afterFailure() {
-    batches.replaceAll(CsvBatch::unsplit);
+    batches.replaceAll(batch -> batch.with(batch.pattern().withLineBreaks()));
   }
 
   private Plan plan(CsvBatch batch, Schema schema) {
@@ -178,7 +176,7 @@ final class PlainCsv extends PlainText {
     columns.forEach(
         (place, column) -> {
           cells.put(place, column.cell(csv));
-          if (!admitsHeader && !csv.padded() && column.needsOnlyItsType()) {
+          if (!admitsHeader && batch.reads(column.field().type()) && column.needsOnlyItsType()) {
             types.put(place, column.field().type());
           }
         });

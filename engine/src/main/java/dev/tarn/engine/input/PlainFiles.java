@@ -7,11 +7,11 @@ import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.Field;
 import dev.tarn.schema.Names;
 import dev.tarn.schema.Schema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -35,16 +35,13 @@ record PlainFiles(Reading reading, List<? extends TextFile> texts, List<RecordFi
         : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
   }
 
-  /** Hands over a sample of the records that a pattern turns down, and says if there was any. */
-  boolean sampleRefused(RecordPattern wanted, RecordPattern any, BiConsumer<String, Place> sample) {
-    int left = PlainText.SAMPLE_ROWS;
-    for (int i = 0; i < records.size() && left > 0; i++) {
-      for (RecordFile.Found found : records.get(i).refused(wanted, any, PlainText.SAMPLE_ROWS)) {
-        sample.accept(found.text(), texts.get(i).at(found.line()));
-        left--;
-      }
+  /** A sample of the records that a pattern turns down. */
+  List<RecordFile.Found> refused(RecordPattern wanted, RecordPattern any) {
+    List<RecordFile.Found> found = new ArrayList<>();
+    for (int i = 0; i < records.size() && found.size() < PlainText.SAMPLE_ROWS; i++) {
+      found.addAll(records.get(i).refused(wanted, any, PlainText.SAMPLE_ROWS, texts.get(i)::at));
     }
-    return left < PlainText.SAMPLE_ROWS;
+    return found;
   }
 
   /** The first arguments of the function that reads them. */

@@ -47,10 +47,9 @@ final class PlainJson extends PlainText {
 
     @Override
     public void learn() {
-      if (!files.sampleRefused(
-          compile(longer),
-          compile(JsonPattern.ANY_LINE),
-          (line, place) -> text.surveyJson(json.profile, line, place))) {
+      List<RecordFile.Found> odd = files.refused(compile(longer), compile(JsonPattern.ANY_LINE));
+      odd.forEach(line -> text.surveyJson(json.profile, line.text(), line.place()));
+      if (odd.isEmpty()) {
         Place place = text.files().get(0).file.place();
         json.rounded(files).forEach(line -> text.surveyJson(json.profile, line, place));
       }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -35,8 +36,8 @@ record RecordFile(Path path, long start) {
 
   private record Extent(long from, long to) {}
 
-  /** A record, and the line of the file on which it starts. */
-  record Found(String text, long line) {}
+  /** A record, and where it starts. */
+  record Found(String text, Place place) {}
 
   /** A record that starts after so many line ends from the start on. */
   private record Located(Extent extent, long lines) {}
@@ -161,7 +162,8 @@ record RecordFile(Path path, long start) {
   /**
    * The first records that match {@code any} but not {@code wanted}, for as long as all do that.
    */
-  List<Found> refused(RecordPattern wanted, RecordPattern any, int limit) {
+  List<Found> refused(
+      RecordPattern wanted, RecordPattern any, int limit, LongFunction<Place> line) {
     return open(
         file -> {
           byte[] above = read(file, 0, new byte[(int) start]);
@@ -175,7 +177,7 @@ record RecordFile(Path path, long start) {
             room -= length;
             if (room >= 0) {
               String text = new String(read(file, extent.from(), new byte[(int) length]), UTF_8);
-              records.add(new Found(text, firstLine + found.lines()));
+              records.add(new Found(text, line.apply(firstLine + found.lines())));
             }
           }
           return records;

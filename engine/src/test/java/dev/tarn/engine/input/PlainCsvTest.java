@@ -119,6 +119,8 @@ class PlainCsvTest extends InputFixture {
   @ValueSource(
       strings = {
         "a, b, c\n|1, x  y, 2.5\n2, , NA\n3, \"q, r\",\n  ,  , \n",
+        "a, b, c, d, e\n|true, false, 2024-01-02, 2024-01-02 03:04:05, 1.5\nfalse, , , , \n",
+        "a, b\n|\"x\ny\", 1\n",
         "a  ,b    ,c\n|1  ,é    ,true\n22 ,     ,false \n",
         "a,b,c,\n|1,x,2,\n,,,\n",
         "a,b,c\n|1,x,2,\n",

@@ -12,7 +12,8 @@ class RecordFileTest extends InputFixture {
       List.of("plain", "\"a\n1,b\n2,c\"", "\"\n3,\"\"\"\"\n\"", "\"" + "long\n".repeat(40) + "\"");
 
   private CsvPattern csv() {
-    return new CsvPattern(new Reading(database, options, NEW_TABLE), ',', false, false, true);
+    return new CsvPattern(
+        new Reading(database, options, NEW_TABLE), ',', false, CsvPattern.Padding.NONE, true);
   }
 
   private RecordPattern numbered() {
@@ -38,11 +39,11 @@ class RecordFileTest extends InputFixture {
       assertThat(rowsOf(text, any).count(numbered(), 2)).hasValue(rows);
       RecordFile faulty = rowsOf(text.insert(oddAt, 'é'), any);
       assertThat(faulty.count(numbered(), 2)).isEmpty();
-      assertThat(faulty.refused(numbered(), any, 10))
+      assertThat(faulty.refused(numbered(), any, 10, line -> Place.line("in", line)))
           .singleElement()
           .matches(found -> found.text().startsWith("é" + odd + ","))
-          .extracting(RecordFile.Found::line)
-          .isEqualTo(1 + text.substring(0, oddAt).lines().count());
+          .extracting(RecordFile.Found::place)
+          .isEqualTo(Place.line("in", 1 + text.substring(0, oddAt).lines().count()));
     }
   }
 
