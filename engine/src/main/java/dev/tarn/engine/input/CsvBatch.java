@@ -92,8 +92,7 @@ record CsvBatch(CsvFile first, RecordPattern any, PlainFiles files, CsvPattern p
         List.of(
             some.arguments(),
             "compression = 'none', strict_mode = true",
-            // Threads guess where a row starts. After a line break in quotes, a wrong guess can
-            // change
+            // Threads guess where a row starts. With line breaks in quotes, a wrong guess can alter
             // a value unnoticed; without any, it only fails or loses rows, which are counted.
             "parallel = " + !pattern.lineBreaks(),
             pattern.padding() == CsvPattern.Padding.ONE_BEFORE

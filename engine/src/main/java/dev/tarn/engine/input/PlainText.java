@@ -56,7 +56,7 @@ abstract class PlainText {
     /** Gives the rows, in columns named by {@link Staging#column}, or fails. */
     String query();
 
-    /** Adds rows that it turned down to the profile. */
+    /** Lets the next plan take rows that this one turned down, by adding them to the profile. */
     void learn();
 
     /** Whether its query was right to give so many rows fewer than there are records. */
@@ -170,6 +170,9 @@ abstract class PlainText {
             done -> database.listener().progress("Reading", (files.size() + done) / plans.size()),
             check::hasFailed);
       } catch (SqlFailure e) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
         break;
       }
       files.add(Footer.read(path.toString(), path).file());
