@@ -125,7 +125,8 @@ record LoadTarget(Handle table, RowKey key, LoadOptions options) {
         adapter::storableType,
         (from, to) -> adapter.canWiden(stored, from, to),
         key.columns(),
-        deletes ? Map.of() : snapshot.writeDefaults());
+        deletes ? Map.of() : snapshot.writeDefaults(),
+        true);
   }
 
   /** The table with the input's new columns and types, and the load's properties. */

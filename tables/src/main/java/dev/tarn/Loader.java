@@ -80,7 +80,8 @@ final class Loader {
             adapter::storableType,
             (from, to) -> false,
             asked.key);
-    Source rows = Source.of(database, Inputs.stage(database, inputs, options.reading, target));
+    Source rows =
+        Source.of(database, Inputs.stage(database, inputs, options.reading, target.forTable()));
     TableDefinition definition = NewTable.define(format, adapter, rows.schema(), asked);
     RowKey key = new RowKey(definition.key(), definition.eventTime());
     // Some formats write the empty table at once, so whatever can refuse the rows comes first.
@@ -102,7 +103,8 @@ final class Loader {
       return LoadResult.nothing(Status.REPEATED, snapshot);
     }
     Target shape = target.input(snapshot);
-    Source rows = Source.of(database, Inputs.stage(database, inputs, options.reading, shape));
+    Source rows =
+        Source.of(database, Inputs.stage(database, inputs, options.reading, shape.forTable()));
     RowWrite.checkKeys(database, rows, target.key(), operation, table.adapter());
     RowWrite write = new RowWrite(tarn, database, table, snapshot, options, target.key());
     write.checkAgainstTable(rows);

@@ -108,7 +108,8 @@ final class StagedTarget {
             exact.storableType(),
             (from, to) -> false,
             exact.required(),
-            exact.defaults());
+            exact.defaults(),
+            exact.exactOrder());
     StagedInput input;
     try {
       input =

@@ -40,6 +40,11 @@ abstract class PlainText {
   /** Below this, planning the SQL takes longer than the general reader does. */
   private static final long MIN_BYTES_PER_COLUMN = 1 << 15;
 
+  /**
+   * More text keeps its order only roughly if it may: keeping it exactly copies every row again.
+   */
+  private static final long EXACT_ORDER_BYTES = 256 << 20;
+
   private static final int MAX_ATTEMPTS = 8;
 
   final Reading reading;
@@ -131,6 +136,10 @@ abstract class PlainText {
   }
 
   final Optional<StagedInput> convert(TextInput text, Function<Schema, List<Plan>> planner) {
+    boolean inOrder =
+        reading.target().exactOrder()
+            || text.files().stream().mapToLong(file -> file.file.bytes()).sum()
+                <= EXACT_ORDER_BYTES;
     List<Plan> previous = List.of();
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       lookAhead();
@@ -142,7 +151,7 @@ abstract class PlainText {
       PlainCheck check = new PlainCheck(plans);
       List<Scan.File> files;
       try (check) {
-        files = convert(schema, plans, check);
+        files = convert(schema, plans, check, inOrder);
       }
       if (!check.refused().isEmpty()) {
         check.refused().forEach(Plan::learn);
@@ -159,14 +168,15 @@ abstract class PlainText {
   }
 
   /** Gives a file for each plan, until one fails or the check does. */
-  private List<Scan.File> convert(Schema schema, List<Plan> plans, PlainCheck check) {
+  private List<Scan.File> convert(
+      Schema schema, List<Plan> plans, PlainCheck check, boolean inOrder) {
     List<Scan.File> files = new ArrayList<>();
     for (int i = 0; i < plans.size() && !check.hasFailed(); i++) {
       Path path = database.newScratchPath(".parquet");
       outputs.add(path);
       try {
         database.execute(
-            Staging.copy(database.resources(), schema, plans.get(i).query(), path),
+            Staging.copy(database.resources(), schema, plans.get(i).query(), path, inOrder),
             done -> database.listener().progress("Reading", (files.size() + done) / plans.size()),
             check::hasFailed);
       } catch (SqlFailure e) {

@@ -76,14 +76,15 @@ final class Staging implements AutoCloseable {
    * Writes the result of a query whose columns are named by {@link #column}, in row groups that a
    * table can take as they are.
    */
-  static String copy(Resources resources, Schema schema, String query, Path file) {
-    return "COPY (%s) TO %s (%s, ROW_GROUP_SIZE %d, ROW_GROUP_SIZE_BYTES %d)"
+  static String copy(Resources resources, Schema schema, String query, Path file, boolean inOrder) {
+    return "COPY (%s) TO %s (%s, ROW_GROUP_SIZE %d, ROW_GROUP_SIZE_BYTES %d, PRESERVE_ORDER %b)"
         .formatted(
             query,
             Sql.text(file.toString()),
             RowGroups.encoding(RowGroups.MAX_ROWS),
             RowGroups.MAX_ROWS,
-            RowGroups.maxBytes(resources, schema.leaves().size()));
+            RowGroups.maxBytes(resources, schema.leaves().size()),
+            inOrder);
   }
 
   /** The scans over staged files: none if they hold no row. */
@@ -162,7 +163,8 @@ final class Staging implements AutoCloseable {
                 + ", columns = {"
                 + columns
                 + "})",
-            file));
+            file,
+            true));
     database.discard(full.path);
     files.add(Footer.read(file.toString(), file).file());
   }

@@ -18,6 +18,7 @@ import java.util.function.UnaryOperator;
  * @param storableType the scalar type that the format keeps such values in
  * @param required columns that must be present and never null, besides those declared not null
  * @param defaults the values of columns that the input leaves out
+ * @param exactOrder whether the rows must keep their order exactly, and not just roughly
  */
 public record Target(
     Optional<Schema> schema,
@@ -26,9 +27,10 @@ public record Target(
     UnaryOperator<DataType> storableType,
     BiPredicate<DataType, DataType> canWiden,
     List<String> required,
-    Map<ColumnPath, Value> defaults) {
+    Map<ColumnPath, Value> defaults,
+    boolean exactOrder) {
 
-  /** A target whose columns have no defaults. */
+  /** A target whose columns have no defaults, and whose rows keep their order. */
   public Target(
       Optional<Schema> schema,
       Fit fit,
@@ -36,7 +38,13 @@ public record Target(
       UnaryOperator<DataType> storableType,
       BiPredicate<DataType, DataType> canWiden,
       List<String> required) {
-    this(schema, fit, storableName, storableType, canWiden, required, Map.of());
+    this(schema, fit, storableName, storableType, canWiden, required, Map.of(), true);
+  }
+
+  /** The same for a table, where order only matters in that a key's last row wins. */
+  public Target forTable() {
+    return new Target(
+        schema, fit, storableName, storableType, canWiden, required, defaults, !required.isEmpty());
   }
 
   /** How the input's columns may differ from the table's. Order and letter case always may. */
