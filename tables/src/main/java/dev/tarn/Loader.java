@@ -81,7 +81,7 @@ final class Loader {
             (from, to) -> false,
             asked.key);
     Source rows =
-        Source.of(database, Inputs.stage(database, inputs, options.reading, target.forTable()));
+        Source.of(database, Inputs.stage(database, inputs, options.reading, target.inRoughOrder()));
     TableDefinition definition = NewTable.define(format, adapter, rows.schema(), asked);
     RowKey key = new RowKey(definition.key(), definition.eventTime());
     // Some formats write the empty table at once, so whatever can refuse the rows comes first.
@@ -104,7 +104,7 @@ final class Loader {
     }
     Target shape = target.input(snapshot);
     Source rows =
-        Source.of(database, Inputs.stage(database, inputs, options.reading, shape.forTable()));
+        Source.of(database, Inputs.stage(database, inputs, options.reading, shape.inRoughOrder()));
     RowWrite.checkKeys(database, rows, target.key(), operation, table.adapter());
     RowWrite write = new RowWrite(tarn, database, table, snapshot, options, target.key());
     write.checkAgainstTable(rows);

@@ -41,10 +41,9 @@ public record Target(
     this(schema, fit, storableName, storableType, canWiden, required, Map.of(), true);
   }
 
-  /** The same for a table, where order only matters in that a key's last row wins. */
-  public Target forTable() {
-    return new Target(
-        schema, fit, storableName, storableType, canWiden, required, defaults, !required.isEmpty());
+  /** The same for rows that go into a table, where no result depends on their order. */
+  public Target inRoughOrder() {
+    return new Target(schema, fit, storableName, storableType, canWiden, required, defaults, false);
   }
 
   /** How the input's columns may differ from the table's. Order and letter case always may. */

@@ -319,13 +319,6 @@ class PlainCsvTest extends InputFixture {
   }
 
   @Test
-  void onlyATableWithoutAKeyMayLoseTheExactOrder() {
-    assertThat(NEW_TABLE.exactOrder()).isTrue();
-    assertThat(newTable(List.of("id")).forTable().exactOrder()).isTrue();
-    assertThat(NEW_TABLE.forTable().exactOrder()).isFalse();
-  }
-
-  @Test
   void lateValuesStillDecideTheTypes() throws IOException {
     Path file =
         write(
