@@ -85,16 +85,15 @@ record CsvPattern(
   }
 
   String anyCell() {
-    return cell(ANY_TEXT, true);
+    return cell(ANY_TEXT);
   }
 
   /**
-   * A cell, in quotes or not.
+   * A cell that may be empty, in quotes or not.
    *
    * @param values matches the texts that it may have, with any quote in them doubled
-   * @param nullable whether it may be empty
    */
-  String cell(String values, boolean nullable) {
+  String cell(String values) {
     // DuckDB does not tell which values were in quotes, so trimming must leave those alone.
     String trimmed = padded() ? "((%s)&~(%2$s.*|.*%2$s|()))".formatted(values, SPACE) : values;
     List<String> ways = new ArrayList<>();
@@ -113,13 +112,11 @@ record CsvPattern(
           "%s((%s)&([^\\\"%s]|\\\"\\\")%s%s)\\\""
               .formatted(
                   opening, trimmed, lineBreaks ? "" : "\r\n", quotedNulls ? "+" : "*", doubtful()));
-      if (nullable && quotedNulls) {
+      if (quotedNulls) {
         ways.add(opening + "\\\"");
       }
     }
-    if (nullable) {
-      ways.add(padding.before);
-    }
+    ways.add(padding.before);
     return "(" + String.join("|", ways) + ")";
   }
 

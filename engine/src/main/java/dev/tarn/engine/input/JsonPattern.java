@@ -2,11 +2,11 @@ package dev.tarn.engine.input;
 
 import static dev.tarn.engine.input.RecordPattern.NEVER;
 import static dev.tarn.engine.input.RecordPattern.literal;
+import static java.util.stream.Collectors.joining;
 
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
-import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
@@ -17,75 +17,106 @@ import java.util.StringJoiner;
  *
  * @param longFractions whether doubles may have more digits than surely survive
  */
-record JsonPattern(Reading reading, boolean longFractions) {
+record JsonPattern(boolean longFractions) {
   static final String GAP = "[ \t]*";
   static final String ANY_LINE = GAP + "[^ \t\r\n][^\r\n]*";
+  static final String ANY_OBJECT = GAP + "\\{[^\r\n]*\\}" + GAP;
 
   private static final String QUOTE = "\\\"";
   private static final String TEXT = "\\\"([^\"\\\\\0-\037]|\\\\[\"\\\\/bfnrtu])*\\\"";
 
-  String ofRow(List<Field> fields, Profile rows) {
-    return GAP + object(new DataType.Struct(fields), rows) + GAP;
+  /** DuckDB gives these as text just as they are written. */
+  private static final String LITERAL_TEXT = "true|false|" + digits(Types.BIGINT_DIGITS - 1, NEVER);
+
+  String ofRow(JsonColumn row) {
+    return GAP + object(row) + GAP;
   }
 
-  private String object(DataType.Struct type, Profile values) {
+  private String object(JsonColumn struct) {
     StringJoiner members = new StringJoiner("|").setEmptyValue(NEVER);
-    for (Field field : type.fields()) {
-      Profile part = values.of(field, type);
+    Profile values = struct.profile();
+    for (Field field : struct.field().type().children()) {
       // DuckDB looks for a nested field under the name that it is to have.
       Optional<String> key =
           values
               .spellingOf(field)
               .filter(spelling -> values.path().names().isEmpty() || spelling.equals(field.name()));
       if (key.isPresent() && key.get().chars().noneMatch(c -> c == '"' || c == '\\' || c < ' ')) {
-        members.add(literal(key.get() + '"') + GAP + ":" + GAP + value(field, part));
+        members.add(name(key.get()) + QUOTE + GAP + ":" + GAP + value(struct.part(field)));
       }
     }
     // With its quote in each member, the automaton would take the square of their number to make.
     return "\\{" + GAP + "((," + GAP + ")?" + QUOTE + "(" + members + ")" + GAP + ")*\\}";
   }
 
-  private String value(Field field, Profile values) {
-    return "("
-        + (reading.isRequired(values.path(), field) ? "" : "null|")
-        + present(field, values)
-        + ")";
+  /** Python escapes all that is not ASCII. */
+  private static String name(String key) {
+    String escaped =
+        key.chars()
+            .mapToObj(c -> c < 0x80 ? Character.toString(c) : "\\u%04x".formatted(c))
+            .collect(joining());
+    return escaped.equals(key) ? literal(key) : "(" + literal(key) + "|" + literal(escaped) + ")";
   }
 
-  private String present(Field field, Profile values) {
-    DataType type = field.type();
+  private String value(JsonColumn column) {
+    boolean required = column.reading().isRequired(column.profile().path(), column.field());
+    return "(" + (required ? "" : "null|") + present(column) + ")";
+  }
+
+  private String present(JsonColumn column) {
+    DataType type = column.field().type();
     if (type instanceof DataType.Struct struct) {
       // The pattern cannot tell that a key is left out.
-      return struct.fields().stream().allMatch(Field::nullable) ? object(struct, values) : NEVER;
+      return struct.fields().stream().allMatch(Field::nullable) ? object(column) : NEVER;
     } else if (type instanceof DataType.ListOf list) {
-      String item = value(list.element(), values.of(list.element(), list)) + GAP;
-      return "\\[" + GAP + "(" + item + "(," + GAP + item + ")*)?\\]";
+      return "\\[" + items(value(column.part(list.element()))) + "\\]";
+    } else if (type instanceof DataType.MapOf map) {
+      String key =
+          map.key().type() == Primitive.STRING
+              ? TEXT
+              : map.key().type().isInteger() ? quoted(column.part(map.key())) : NEVER;
+      return "\\{" + items(key + GAP + ":" + GAP + value(column.part(map.value()))) + "\\}";
     } else if (type == Primitive.STRING) {
-      return values.scalars().isSurelyText() ? TEXT : NEVER;
-    } else if (type.isTemporal()) {
-      return QUOTE + new PlainMoments(reading, values, field).iso() + QUOTE;
+      return column.profile().scalars().isSurelyText() ? TEXT + "|" + LITERAL_TEXT : NEVER;
+    } else if (column.isQuoted()) {
+      return quoted(column);
     }
-    return type == Primitive.BOOLEAN ? "true|false" : number(type);
+    return type == Primitive.BOOLEAN ? "true|false" : number(column);
+  }
+
+  private static String items(String item) {
+    return GAP + "(" + item + GAP + "(," + GAP + item + GAP + ")*)?";
+  }
+
+  /** Some writers escape the slashes of a date. */
+  private static String quoted(JsonColumn column) {
+    return column.isQuoted()
+        ? QUOTE + "(" + column.scalar().spelling().replace("/", "\\\\?/") + ")" + QUOTE
+        : NEVER;
   }
 
   /** DuckDB reads -0 as a whole number, without its sign, and any fraction as a double. */
-  private String number(DataType type) {
-    if (type.isInteger()) {
-      return "0|-?[1-9][0-9]*";
-    } else if (type == Primitive.DOUBLE) {
+  private String number(JsonColumn column) {
+    DataType type = column.field().type();
+    if (type.isFloating()) {
       String fraction = longFractions ? "\\.[0-9]+" : "\\.[0-9]{1," + Numeral.BRIEF_DECIMALS + "}";
       return digits(
               longFractions ? Numeral.DOUBLE_SAFE_DIGITS : Numeral.BRIEF_DIGITS,
-              fraction + "(" + PlainColumn.EXPONENT + ")?")
+              fraction + "(" + PlainScalar.EXPONENT + ")?")
           + "|-?[1-9]"
-          + PlainColumn.EXPONENT;
-    } else if (type instanceof DataType.Decimal decimal) {
-      int whole = Math.min(decimal.precision(), Numeral.DOUBLE_SAFE_DIGITS) - decimal.scale();
-      return whole < 1
-          ? NEVER
-          : digits(whole, decimal.scale() == 0 ? NEVER : "\\.[0-9]{1," + decimal.scale() + "}");
+          + PlainScalar.EXPONENT
+          + "|NaN|-?Infinity";
+    } else if (!Types.isExact(type)) {
+      return NEVER;
     }
-    return NEVER;
+    DataType.Decimal room = Types.asDecimal(type);
+    int whole = Math.min(room.precision(), Numeral.DOUBLE_SAFE_DIGITS) - room.scale();
+    String brief = whole < 1 ? NEVER : digits(whole, "\\." + column.scalar().decimals());
+    if (!type.isInteger()) {
+      return brief;
+    }
+    // Counting digits takes many states, so 1.0 is only admitted where such a value has been met.
+    return "0|-?[1-9][0-9]*" + (column.profile().scalars().hasFractions() ? "|" + brief : "");
   }
 
   private static String digits(int whole, String fraction) {

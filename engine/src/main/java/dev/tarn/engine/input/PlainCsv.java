@@ -1,7 +1,5 @@
 package dev.tarn.engine.input;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
@@ -39,12 +37,14 @@ final class PlainCsv extends PlainText {
 
     @Override
     public boolean leavesOut(long rows) {
-      if (rows == 0) {
+      // The blank lines of a single column are empty rows to DuckDB, but no records.
+      boolean single = batch.first().header().size() == 1;
+      if (rows == 0 && !single) {
         return true;
       }
       List<? extends TextFile> texts = batch.files().texts();
       long[] empty = IntStream.range(0, texts.size()).mapToLong(batch::countEmptyRows).toArray();
-      if (LongStream.of(empty).sum() != rows) {
+      if (rows != (single ? 0 : LongStream.of(empty).sum())) {
         return false;
       }
       for (int i = 0; i < empty.length; i++) {
@@ -64,8 +64,7 @@ final class PlainCsv extends PlainText {
     if (!csvs.stream()
         .allMatch(
             csv ->
-                csv.header().size() > 1
-                    && csv.header().size() <= Math.min(MAX_COLUMNS, maxColumns)
+                csv.header().size() <= Math.min(MAX_COLUMNS, maxColumns)
                     && csv.delimiter() < 0x80
                     && csv.delimiter() != ' ')) {
       return Optional.empty();
@@ -96,8 +95,8 @@ final class PlainCsv extends PlainText {
     RecordPattern header =
         first.firstWidth() == width ? any : compile(first.pattern().anyRecord(first.firstWidth()));
     List<RecordFile> files =
-        run.stream()
-            .flatMap(csv -> unpacked(csv).withoutMark().withoutLines(csv.linesAbove()).stream())
+        unpacked(run).stream()
+            .flatMap(file -> file.withoutMark().withoutLines(first.linesAbove()).stream())
             .flatMap(
                 file ->
                     (reading.options().hasHeader() ? file.withoutFirst(header) : Optional.of(file))
@@ -118,7 +117,7 @@ final class PlainCsv extends PlainText {
       List<String> header = batch.first().header();
       for (int i = 0; i < header.size(); i++) {
         if (isOrderOpen(batch, i)) {
-          learn(batch, csv.record(header, Map.of(i, csv.cell(PlainMoments.EITHER_ORDER, true))));
+          learn(batch, csv.record(header, Map.of(i, csv.cell(PlainMoments.EITHER_ORDER))));
           profile.finish();
           if (isOrderOpen(batch, i)) {
             break;
@@ -158,7 +157,8 @@ final class PlainCsv extends PlainText {
           new PlainColumn(reading, profile.of(field, new DataType.Struct(schema.fields())), field);
       int place = keys.indexOf(Names.fold(field.name()));
       if (place < 0) {
-        values.add(batch.files().fromFolders(field, profile).orElseGet(column::absent));
+        values.add(
+            batch.files().fromFolders(field, profile).orElse(Sql.cast("NULL", field.type())));
       } else {
         columns.put(place, column);
         values.add(column.cast(CsvBatch.cell(place)));
@@ -180,16 +180,18 @@ final class PlainCsv extends PlainText {
             types.put(place, column.field().type());
           }
         });
-    String query =
-        IntStream.range(0, values.size())
-            .mapToObj(i -> values.get(i) + " AS " + Staging.column(i))
-            .collect(joining(", ", "SELECT ", " FROM " + batch.filledRows(types)));
+    String query = select(schema, values, batch.filledRows(types));
     return new Records(this, batch, csv.record(header, cells), query);
   }
 
   /** A repeated header is left to the general reader. */
   private static String unlessHeader(List<String> names, String value) {
-    return "CASE WHEN coalesce(v1, '') = %s AND (coalesce(v0, '') = %s OR starts_with(v0, %s)) THEN error('header') ELSE %s END"
-        .formatted(Sql.text(names.get(1)), Sql.text(names.get(0)), Sql.text(CsvFile.MARK), value);
+    String marked = "starts_with(v0, " + Sql.text(CsvFile.MARK) + ")";
+    String repeated =
+        names.size() == 1
+            ? marked
+            : "coalesce(v1, '') = %s AND (coalesce(v0, '') = %s OR %s)"
+                .formatted(Sql.text(names.get(1)), Sql.text(names.get(0)), marked);
+    return "CASE WHEN %s THEN error('header') ELSE %s END".formatted(repeated, value);
   }
 }

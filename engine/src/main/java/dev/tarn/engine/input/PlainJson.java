@@ -1,5 +1,6 @@
 package dev.tarn.engine.input;
 
+import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
@@ -10,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.StringJoiner;
 
-/** The fast way for JSON Lines. */
+/** The fast way for JSON. */
 final class PlainJson extends PlainText {
   private static final int MAX_FIELDS = 1000;
 
@@ -22,9 +23,10 @@ final class PlainJson extends PlainText {
       """
       len([x FOR x IN [ltrim(found, ':,[ \t') FOR found IN
         regexp_extract_all(line, '[:,\\[][ \\t]*-?\\d+\\.\\d+(?:[eE][-+]?\\d+)?')]
-        IF strlen(x) > %d AND CAST(TRY_CAST(x AS DOUBLE) AS VARCHAR) IS DISTINCT FROM x]) = 0
+        IF (%s) IS NOT TRUE]) = 0
       """
-          .formatted(Numeral.DOUBLE_SAFE_DIGITS);
+          .formatted(
+              PlainScalar.printsAs("TRY_CAST(x AS DOUBLE)", "x", Numeral.DOUBLE_SAFE_DIGITS));
 
   /**
    * The plan for all the files.
@@ -48,13 +50,19 @@ final class PlainJson extends PlainText {
     @Override
     public void learn() {
       List<RecordFile.Found> odd = files.refused(compile(longer), compile(JsonPattern.ANY_LINE));
-      odd.forEach(line -> text.surveyJson(json.profile, line.text(), line.place()));
+      for (RecordFile.Found line : odd) {
+        Place place = json.relined ? Place.of(line.place().file()) : line.place();
+        text.surveyJson(json.profile, line.text(), place);
+      }
       if (odd.isEmpty()) {
         Place place = text.files().get(0).file.place();
         json.rounded(files).forEach(line -> text.surveyJson(json.profile, line, place));
       }
     }
   }
+
+  /** Whether any line is a copy's, whose number would mislead. */
+  private volatile boolean relined;
 
   PlainJson(Reading reading) {
     super(reading);
@@ -66,14 +74,24 @@ final class PlainJson extends PlainText {
       return Optional.empty();
     }
     text.survey(profile, SAMPLE_ROWS);
-    PlainFiles files =
-        new PlainFiles(reading, text.files(), text.files().stream().map(this::unpacked).toList());
+    RecordPattern object = compile(JsonPattern.ANY_OBJECT);
+    List<RecordFile> lines =
+        Parallel.map(
+            unpacked(text.files()),
+            database.resources().threads(),
+            file -> file.withoutFirst(object).isPresent() ? file : reline(file));
+    PlainFiles files = new PlainFiles(reading, text.files(), lines);
     return convert(
         text,
         schema ->
             count(schema.fields(), MAX_DEPTH) > Math.min(MAX_FIELDS, maxColumns)
                 ? List.of()
                 : List.of(plan(text, files, schema)));
+  }
+
+  private RecordFile reline(RecordFile file) {
+    relined = true;
+    return JsonLiner.copy(file.withoutMark(), newCopy());
   }
 
   /** Too deep a field counts as too many. */
@@ -85,35 +103,37 @@ final class PlainJson extends PlainText {
   }
 
   private Plan plan(TextInput text, PlainFiles files, Schema schema) {
-    DataType row = new DataType.Struct(schema.fields());
     StringJoiner columns = new StringJoiner(", ");
-    StringJoiner values = new StringJoiner(", ");
+    List<String> values = new ArrayList<>();
     // A line that has a folder's column itself is left to the general reader.
     List<Field> inLines = new ArrayList<>();
-    for (int i = 0; i < schema.fields().size(); i++) {
-      Field field = schema.fields().get(i);
+    for (Field field : schema.fields()) {
       Optional<String> folders = files.fromFolders(field, profile);
-      if (folders.isPresent()) {
-        values.add(folders.get() + " AS " + Staging.column(i));
-        continue;
-      }
-      inLines.add(field);
       Optional<String> key = profile.spellingOf(field).map(Sql::name);
-      key.ifPresent(name -> columns.add(name + ": " + Sql.text(Sql.type(field.type()))));
-      String value = key.orElse(Sql.cast("NULL", field.type()));
-      if (reading.isRequired(profile.of(field, row).path(), field)) {
-        value = "CASE WHEN %s IS NULL THEN error('missing') ELSE %s END".formatted(value, value);
+      if (folders.isPresent() || key.isEmpty()) {
+        values.add(folders.orElse(Sql.cast("NULL", field.type())));
+      } else {
+        JsonColumn column = row(schema.fields()).part(field);
+        inLines.add(field);
+        columns.add(key.get() + ": " + Sql.text(Sql.type(column.read())));
+        values.add(column.cast(key.get()));
       }
-      values.add(value + " AS " + Staging.column(i));
     }
     return new Lines(
         this,
         text,
         files,
-        new JsonPattern(reading, false).ofRow(inLines, profile),
-        new JsonPattern(reading, true).ofRow(inLines, profile),
-        "SELECT %s FROM (FROM read_json(%s, compression = 'uncompressed', format = 'newline_delimited', records = true, maximum_object_size = %d, columns = {%s}))"
-            .formatted(values, files.arguments(), BUFFER_BYTES / 2, columns));
+        new JsonPattern(false).ofRow(row(inLines)),
+        new JsonPattern(true).ofRow(row(inLines)),
+        select(
+            schema,
+            values,
+            "(FROM read_json(%s, compression = 'uncompressed', format = 'newline_delimited', records = true, maximum_object_size = %d, columns = {%s}))"
+                .formatted(files.arguments(), BUFFER_BYTES / 2, columns)));
+  }
+
+  private JsonColumn row(List<Field> fields) {
+    return new JsonColumn(reading, profile, Field.of("", new DataType.Struct(fields)));
   }
 
   private static RecordPattern compile(String row) {

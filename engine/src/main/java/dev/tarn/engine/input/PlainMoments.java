@@ -9,6 +9,7 @@ import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -24,10 +25,20 @@ record PlainMoments(Reading reading, Profile profile, Field field) {
   private static final String DATE = "([1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])" + DAY;
   private static final String TIME =
       "[1-9][0-9]{3}" + DAY + "[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6}0{0,3})?";
-  private static final String OFFSET = "(Z|[-+](0[0-9]|1[0-7])(:?[0-5][0-9])?)";
+  private static final String OFFSET = "[-+](0[0-9]|1[0-7])(:?[0-5][0-9])?";
 
   private static final List<String> CLOCKS =
-      List.of("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p");
+      List.of(
+          " %H:%M",
+          " %H:%M:%S",
+          " %H:%M:%S.%f",
+          " %I:%M %p",
+          " %I:%M:%S %p",
+          "T%H:%M",
+          "T%H:%M:%S",
+          "T%H:%M:%S.%f");
+  private static final List<String> OFFSETS = List.of("%z", " %z");
+  private static final List<String> WITHOUT_OFFSET = List.of("", "Z", " Z", " UTC", " GMT");
 
   /** What each part of a format stands for, in the syntax that both kinds of pattern share. */
   private static final Map<String, String> PARTS =
@@ -46,13 +57,14 @@ record PlainMoments(Reading reading, Profile profile, Field field) {
           Map.entry("%S", "[0-5][0-9]"),
           Map.entry("%f", "[0-9]{1,6}"),
           Map.entry("%p", "[AP]M"),
+          Map.entry("%z", OFFSET),
           Map.entry(".", "[.]"));
 
   private static final Pattern PART = Pattern.compile("%.|\\.");
 
   /** The expression for ISO 8601, which needs only a cast. */
-  String iso() {
-    return field.type() == Primitive.DATE ? DATE : isZoned() ? TIME + OFFSET : TIME;
+  private String iso() {
+    return field.type() == Primitive.DATE ? DATE : isZoned() ? TIME + "(Z|" + OFFSET + ")" : TIME;
   }
 
   /** The expression for the spellings that {@link #cast} reads. */
@@ -61,6 +73,10 @@ record PlainMoments(Reading reading, Profile profile, Field field) {
     return formats.isEmpty()
         ? iso()
         : formats.stream().map(PlainMoments::expression).collect(joining("|"));
+  }
+
+  boolean isIso() {
+    return formats().isEmpty();
   }
 
   String cast(String text) {
@@ -85,15 +101,36 @@ record PlainMoments(Reading reading, Profile profile, Field field) {
   /** The formats of the values so far; none if ISO will do. */
   private List<String> formats() {
     List<String> examples = profile.scalars().momentExamples();
-    if (isZoned() || examples.stream().allMatch(Pattern.compile(iso()).asMatchPredicate())) {
+    if (examples.stream().allMatch(Pattern.compile(iso()).asMatchPredicate())) {
       return List.of();
     }
-    List<String> clocks = field.type() == Primitive.DATE ? List.of("") : CLOCKS;
-    return dates()
-        .flatMap(date -> clocks.stream().map(date::concat))
+    List<String> dates = used(dates(), ".*", examples);
+    List<String> times =
+        used(dates.stream().flatMap(date -> CLOCKS.stream().map(date::concat)), ".*", examples);
+    Function<List<String>, Stream<String>> ending =
+        ends -> times.stream().flatMap(time -> ends.stream().map(time::concat));
+    if (field.type() != Primitive.TIMESTAMPTZ) {
+      return used(
+          field.type() == Primitive.DATE
+              ? dates.stream()
+              : Stream.concat(dates.stream(), times.stream()),
+          "",
+          examples);
+    }
+    // Among other formats, DuckDB would give a value without an offset that of the one before.
+    List<String> offsets = used(ending.apply(OFFSETS), "", examples);
+    return offsets.isEmpty()
+        ? used(Stream.concat(dates.stream(), ending.apply(WITHOUT_OFFSET)), "", examples)
+        : offsets;
+  }
+
+  /** The formats that some example has, before a rest. */
+  private static List<String> used(Stream<String> formats, String rest, List<String> examples) {
+    return formats
         .filter(
             format ->
-                examples.stream().anyMatch(Pattern.compile(expression(format)).asMatchPredicate()))
+                examples.stream()
+                    .anyMatch(Pattern.compile(expression(format) + rest).asMatchPredicate()))
         .toList();
   }
 

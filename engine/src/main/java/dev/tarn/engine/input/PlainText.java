@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.tarn.core.ReadOptions.FileFormat;
 import dev.tarn.core.TarnException;
 import dev.tarn.engine.sql.Database;
+import dev.tarn.engine.sql.Parallel;
 import dev.tarn.engine.sql.Scan;
 import dev.tarn.engine.sql.SqlFailure;
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.DataType.Primitive;
 import dev.tarn.schema.Field;
@@ -22,7 +24,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
 /**
@@ -50,7 +55,7 @@ abstract class PlainText {
   final Reading reading;
   final Database database;
   final Profile profile;
-  private final List<Path> copies = new ArrayList<>();
+  private final Queue<Path> copies = new ConcurrentLinkedQueue<>();
   private final List<Path> outputs = new ArrayList<>();
 
   /** How to convert some of the files, given a schema. Equal plans do the same. */
@@ -114,8 +119,33 @@ abstract class PlainText {
   /** May choose a slower way, when DuckDB has failed on rows that match, or has lost some. */
   void afterFailure() {}
 
-  /** The file as plain UTF-8. */
-  final RecordFile unpacked(TextFile text) {
+  /** The query for a value of each column, which fails if one that is required is missing. */
+  final String select(Schema schema, List<String> values, String from) {
+    StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + from);
+    for (int i = 0; i < values.size(); i++) {
+      Field field = schema.fields().get(i);
+      String value =
+          reading.isRequired(ColumnPath.of(field.name()), field)
+              ? "coalesce(" + values.get(i) + ", error('missing'))"
+              : values.get(i);
+      query.add(value + " AS " + Staging.column(i));
+    }
+    return query.toString();
+  }
+
+  /** A path in the scratch folder that lasts until the text is converted. */
+  final Path newCopy() {
+    Path copy = database.newScratchPath(".txt");
+    copies.add(copy);
+    return copy;
+  }
+
+  /** The files as plain UTF-8. */
+  final List<RecordFile> unpacked(List<? extends TextFile> texts) {
+    return Parallel.map(texts, database.resources().threads(), this::unpacked);
+  }
+
+  private RecordFile unpacked(TextFile text) {
     Charset encoding = reading.options().encoding();
     if (encoding.equals(UTF_8)) {
       Path path = text.file.unpacked(database).path();
@@ -124,8 +154,7 @@ abstract class PlainText {
       }
       return new RecordFile(path, 0);
     }
-    Path copy = database.newScratchPath(".txt");
-    copies.add(copy);
+    Path copy = newCopy();
     try (Reader from = text.open(encoding.newDecoder());
         Writer to = Files.newBufferedWriter(copy)) {
       from.transferTo(to);

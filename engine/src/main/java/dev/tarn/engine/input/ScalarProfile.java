@@ -58,6 +58,7 @@ final class ScalarProfile {
 
   private boolean anyValue;
   private boolean longNumbers;
+  private boolean jsonStrings;
 
   private boolean booleans = true;
 
@@ -88,6 +89,7 @@ final class ScalarProfile {
       return;
     }
     anyValue = true;
+    jsonStrings |= value.kind() == Node.Kind.STRING;
     booleans = booleans && value.kind() != Node.Kind.STRING && Spellings.isTrueOrFalse(text);
     if ((withPoint.isOpen() || withComma.isOpen())
         && (declared == null || Types.isNumeric(declared))) {
@@ -194,8 +196,12 @@ final class ScalarProfile {
 
   /** Whether the decimal mark is known, rather than never needed so far. */
   boolean hasDecimalMark() {
-    return (numberDoubt != null && numbers().isFractional())
-        || reading.options().decimalMark().isPresent();
+    return (numberDoubt != null && hasFractions()) || reading.options().decimalMark().isPresent();
+  }
+
+  /** Whether a number has been written with a fraction or an exponent. */
+  boolean hasFractions() {
+    return numbers().isFractional();
   }
 
   /** The characters that have stood between the thousands of a numeric column. */
@@ -215,6 +221,11 @@ final class ScalarProfile {
   /** Whether a number may have more digits than a {@linkplain Numeral#BRIEF_DIGITS brief} one. */
   boolean hasLongNumbers() {
     return longNumbers;
+  }
+
+  /** Whether JSON has held a value in quotes, in a column that is not text. */
+  boolean hasJsonStrings() {
+    return jsonStrings;
   }
 
   boolean hasZonelessTimes() {

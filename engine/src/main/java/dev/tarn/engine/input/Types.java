@@ -11,10 +11,11 @@ final class Types {
   /** The type of a column that holds only nulls. It fits any other, and is a string on its own. */
   static final DataType UNKNOWN = new DataType.Foreign("null");
 
+  // These keep to the syntax that Java, DuckDB and RecordPattern share.
   static final Pattern UUID_TEXT =
-      Pattern.compile("[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}");
+      Pattern.compile("[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}");
   static final Pattern TIME_TEXT =
-      Pattern.compile("(?:[01]\\d|2[0-3]):[0-5]\\d(?::[0-5]\\d(?:\\.\\d{1,6}0{0,3})?)?");
+      Pattern.compile("([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,6}0{0,3})?)?");
 
   static final int BIGINT_DIGITS = 19;
 

@@ -111,7 +111,7 @@ record Rebase(boolean days, boolean times, Optional<ZoneId> zone) {
         value,
         type,
         sure::covers,
-        (scalar, kind) ->
+        (scalar, kind, path) ->
             kind == DataType.Primitive.DATE ? day(scalar) : time(scalar, zone.orElseThrow()));
   }
 

@@ -3,78 +3,77 @@ package dev.tarn.engine.read;
 import static java.util.stream.Collectors.joining;
 
 import dev.tarn.engine.sql.Sql;
+import dev.tarn.schema.ColumnPath;
 import dev.tarn.schema.DataType;
 import dev.tarn.schema.Field;
-import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Turns a value into one of the same structure with other field names or wider scalars. */
 public final class Reshape {
-  private final BiPredicate<DataType, DataType> differs;
-  private final BiFunction<String, DataType, String> scalar;
+  /** Makes the SQL for a scalar of a type, at a path below the whole value. */
+  public interface Change {
+    String sql(String scalar, DataType type, ColumnPath path);
+  }
 
-  private Reshape(
-      BiPredicate<DataType, DataType> differs, BiFunction<String, DataType, String> scalar) {
+  private final BiPredicate<DataType, DataType> differs;
+  private final Change change;
+
+  private Reshape(BiPredicate<DataType, DataType> differs, Change change) {
     this.differs = differs;
-    this.scalar = scalar;
+    this.change = change;
   }
 
   /**
    * Fields are paired by position. A plain cast would pair them by name, and mix up swapped ones.
    */
   public static String sql(String value, DataType from, DataType to) {
-    return new Reshape((one, other) -> !Sql.type(one).equals(Sql.type(other)), Sql::cast)
-        .sql(value, from, to, 0);
+    return sql(value, from, to, (scalar, type, path) -> Sql.cast(scalar, type));
+  }
+
+  /** The same, with another change than a cast for the scalars whose types differ. */
+  public static String sql(String value, DataType from, DataType to, Change change) {
+    return new Reshape((one, other) -> !Sql.type(one).equals(Sql.type(other)), change)
+        .part(value, from, to, ColumnPath.of());
   }
 
   /** Changes the scalars of a value, in those parts whose type is chosen. */
-  static String scalars(
-      String value,
-      DataType type,
-      Predicate<DataType> chosen,
-      BiFunction<String, DataType, String> change) {
-    return new Reshape((one, other) -> chosen.test(one), change).sql(value, type, type, 0);
+  static String scalars(String value, DataType type, Predicate<DataType> chosen, Change change) {
+    return new Reshape((one, other) -> chosen.test(one), change)
+        .part(value, type, type, ColumnPath.of());
   }
 
-  private String sql(String value, DataType from, DataType to, int depth) {
+  private String part(String value, DataType from, DataType to, ColumnPath path) {
     if (!differs.test(from, to)) {
       return value;
     }
-    List<Field> old = from.children();
-    List<Field> fields = to.children();
-    String item = "__tarn_item" + depth;
+    String item = "__tarn_item" + path.names().size();
     if (to instanceof DataType.Struct) {
-      String packed =
-          IntStream.range(0, fields.size())
-              .mapToObj(
-                  i ->
-                      Sql.name(fields.get(i).name())
-                          + " := "
-                          + sql(
-                              "struct_extract_at(" + value + ", " + (i + 1) + ")",
-                              old.get(i).type(),
-                              fields.get(i).type(),
-                              depth))
-              .collect(joining(", "));
-      return "CASE WHEN " + value + " IS NOT NULL THEN struct_pack(" + packed + ") END";
+      return "CASE WHEN " + value + " IS NOT NULL THEN " + packed(value, from, to, path) + " END";
     } else if (to instanceof DataType.ListOf) {
-      return "list_transform("
-          + value
-          + ", lambda "
-          + item
-          + ": "
-          + sql(item, old.get(0).type(), fields.get(0).type(), depth + 1)
-          + ")";
+      return "list_transform(%s, lambda %s: %s)"
+          .formatted(value, item, child(item, from, to, 0, path));
     } else if (to instanceof DataType.MapOf) {
-      DataType entriesFrom = DataType.ListOf.of(new DataType.Struct(old));
-      DataType entriesTo = DataType.ListOf.of(new DataType.Struct(fields));
-      return "map_from_entries("
-          + sql("map_entries(" + value + ")", entriesFrom, entriesTo, depth)
-          + ")";
+      return "map_from_entries(list_transform(map_entries(%s), lambda %s: %s))"
+          .formatted(value, item, packed(item, from, to, path));
     }
-    return scalar.apply(value, to);
+    return change.sql(value, to, path);
+  }
+
+  private String packed(String struct, DataType from, DataType to, ColumnPath path) {
+    return IntStream.range(0, to.children().size())
+        .mapToObj(
+            i ->
+                Sql.name(to.children().get(i).name())
+                    + " := "
+                    + child(
+                        "struct_extract_at(" + struct + ", " + (i + 1) + ")", from, to, i, path))
+        .collect(joining(", ", "struct_pack(", ")"));
+  }
+
+  private String child(String value, DataType from, DataType to, int index, ColumnPath path) {
+    Field field = to.children().get(index);
+    return part(value, from.children().get(index).type(), field.type(), path.child(field.name()));
   }
 }

@@ -150,6 +150,27 @@ class PlainCsvTest extends InputFixture {
         .isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"n\n|1\n2\n", "\r\n\r\nn\r\n|1\r\n\r\nNA\r\n", "t\n|t\n\"\"\n\"a\n\nb\"\n\n"})
+  void takesASingleColumn(String headerAndRows) {
+    String[] parts = headerAndRows.split("\\|", -1);
+    String text = parts[0] + parts[1].repeat(2100);
+    assertThat(assertAsTheGeneralReader(write("in.csv", text))).isTrue();
+    for (String odd : List.of("\"\"", " ", "1,2", "\uFEFF" + parts[0].strip())) {
+      assertAsTheGeneralReader(write("in.csv", text + odd + "\n"));
+    }
+  }
+
+  @Test
+  void emptyRowsAreSkippedWhereAColumnIsRequired() {
+    String text = "a,b\n" + "1,x\n,\n".repeat(2100);
+    Target target = newTable(List.of("a"));
+    assertThat(show(fast(target, write("in.csv", text)).orElseThrow())).hasSize(2101);
+    assertThat(fast(target, write("in.csv", text + ",y\n"))).isEmpty();
+    assertThat(fast(target, write("in.csv", text + "NA,\n"))).isEmpty();
+  }
+
   @Test
   void foldersGiveTheirColumns() {
     String rows = "1,x\n".repeat(2100);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,6 +24,9 @@ class PlainJsonTest extends InputFixture {
           List.of("\"2024-01-02\"", "\"1999-12-31\""),
           List.of("\"2024-01-02 03:04:05\"", "\"2024-01-02T03:04:05.123456\""),
           List.of("\"2024-01-02T03:04:05Z\"", "\"2024-01-02 03:04:05.5-03:30\""),
+          List.of("\"25.03.2024 10:11\"", "\"1.2.2024\""),
+          List.of("\"2024-01-02 03:04:05 +0100\""),
+          List.of("\"id\"", "-999999999999999999", "true"),
           List.of("true", "false"),
           List.of("null"));
   private static final List<String> NESTS =
@@ -117,6 +121,64 @@ class PlainJsonTest extends InputFixture {
           .as("%s", kind)
           .contains(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"[|,|]", "\uFEFF[\r\n  |,\r\n  |\r\n]\r\n", "|\n|", "[|] [|]", "\uFEFF|\n|"})
+  void takesArraysAndIndentedObjects(String layout) {
+    String[] parts = layout.split("\\|", -1);
+    Random random = new Random(layout.hashCode());
+    List<String> pieces = List.of("\\\\", "\\\"", "{", "}", "],", "\\n", "é");
+    // Long enough for an escape to straddle the end of a buffer.
+    String text =
+        IntStream.range(0, 4000)
+            .mapToObj(
+                row ->
+                    "{\n \"n\": %d,\r\n \"\\u00e9\": {\"t\": [\n\"x%s\"]}\n}"
+                        .formatted(
+                            row,
+                            random
+                                .ints(200, 0, pieces.size())
+                                .mapToObj(pieces::get)
+                                .collect(Collectors.joining())))
+            .collect(Collectors.joining(parts[1], parts[0], parts[2]));
+    Path file = write("in.json", text);
+    assertThat(show(fast(NEW_TABLE, file).orElseThrow()))
+        .hasSize(4001)
+        .isEqualTo(show(Inputs.stage(new Reading(database, options, NEW_TABLE), files(file))));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "]]",
+        ",]",
+        "{'a':1}]",
+        ",[{'a':1}]]",
+        ",1]",
+        ",{'a':1",
+        ",{'a':1\n2}]",
+        ",{'t':'x\ny'}]",
+        "],{'a':1}"
+      })
+  void aDamagedArrayIsLeftToTheGeneralReader(String end) {
+    String text = "[" + "{'a':1,'t':'x'},".repeat(2100) + "{'a':1}" + end;
+    Path file = write("in.json", text.replace('\'', '"'));
+    assertThat(fast(NEW_TABLE, file)).isEmpty();
+    assertInvalid(() -> stage(NEW_TABLE, file), "in.json, line");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"'s':{'a':1,'\\u0061':2}", "'i':{'1':1,'1.0':2}", "'s':{'a':1.5}"})
+  void aLateMapWithARepeatedKeyOrAMisfitIsRefused(String entry) {
+    String text = "{'s':{'a':1,'A':2},'i':{'1.0':1}}\n".repeat(2100).replace('\'', '"');
+    Target target = table("s map<string, int>, i map<int, int>");
+    assertThat(fast(target, write("good.jsonl", text))).isPresent();
+    Path bad = write("bad.jsonl", text + "{" + entry.replace('\'', '"') + "}\n");
+    assertInvalid(() -> stage(target, bad), "line 2101");
+    assertThat(fast(target, bad)).isEmpty();
   }
 
   @Test

@@ -17,8 +17,7 @@ class RecordFileTest extends InputFixture {
   }
 
   private RecordPattern numbered() {
-    return RecordPattern.of(
-        "", csv().record(List.of(csv().cell("[0-9]+", false), csv().anyCell())));
+    return RecordPattern.of("", csv().record(List.of(csv().cell("[0-9]+"), csv().anyCell())));
   }
 
   @Test
