@@ -8,6 +8,8 @@ import dev.tarn.Tarn;
 import dev.tarn.core.ByteSize;
 import dev.tarn.core.Format;
 import dev.tarn.core.Input;
+import dev.tarn.core.ReadOptions;
+import dev.tarn.schema.Schema;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,9 @@ public final class ApiCall {
 
   @Option(names = "--partition-key")
   @Nullable String partitionKey;
+
+  @Option(names = "--types")
+  @Nullable String types;
 
   @Option(names = "--mode")
   LoadOptions.Mode mode = LoadOptions.Mode.APPEND;
@@ -71,7 +76,7 @@ public final class ApiCall {
           tarn.load(
               table,
               List.of(Input.path(inputOrQuery)),
-              new LoadOptions().mode(mode).table(layout()));
+              new LoadOptions().mode(mode).table(layout()).reading(reading()));
       case OPTIMIZE ->
           tarn.table(table)
               .optimize(
@@ -85,6 +90,12 @@ public final class ApiCall {
         }
       }
     }
+  }
+
+  private ReadOptions reading() {
+    return types == null
+        ? ReadOptions.DEFAULTS
+        : ReadOptions.DEFAULTS.withTypes(Schema.parse(types));
   }
 
   private TableOptions layout() {

@@ -9,7 +9,9 @@ enum Case {
   CSV(3),
   PADDED(3),
   FOLDERS(3),
+  DATES(3),
   JSON(3),
+  ARRAYS(3),
   ZORDER(7),
   BINPACK(11),
   REPACK(11),
@@ -36,7 +38,9 @@ enum Case {
   boolean runsOn(Dataset dataset, Format format) {
     return switch (this) {
       case LAYOUT, ASOF -> dataset == Dataset.EVENTS && format == Format.ICEBERG;
-      case MEMORY, CSV, PADDED, FOLDERS, JSON, QUERY, REPACK -> dataset == Dataset.EVENTS;
+      case MEMORY, PADDED, FOLDERS, DATES, ARRAYS, QUERY, REPACK -> dataset == Dataset.EVENTS;
+      case CSV -> EnumSet.of(Dataset.EVENTS, Dataset.WIDE, Dataset.STRINGS).contains(dataset);
+      case JSON -> dataset == Dataset.NESTED || CSV.runsOn(dataset, format);
       // Partitions of 2,000 rows are one file each, however they are rewritten.
       case ZORDER, BINPACK -> dataset != Dataset.PARTITIONS;
       default -> true;
@@ -49,11 +53,11 @@ enum Case {
   }
 
   boolean readsText() {
-    return EnumSet.of(CSV, PADDED, FOLDERS, JSON).contains(this);
+    return EnumSet.of(CSV, PADDED, FOLDERS, DATES, JSON, ARRAYS).contains(this);
   }
 
   String textFormat() {
-    return this == JSON ? "json" : "csv";
+    return this == JSON || this == ARRAYS ? "json" : "csv";
   }
 
   boolean rewrites() {

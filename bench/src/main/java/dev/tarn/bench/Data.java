@@ -1,5 +1,7 @@
 package dev.tarn.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.engine.sql.Sql;
 import dev.tarn.schema.Names;
 import java.io.IOException;
@@ -47,16 +49,42 @@ final class Data {
   Path text(Case kind) throws IOException, SQLException {
     return cached(
         Names.fold(kind.name()),
-        "SELECT * REPLACE (strftime(event_ts, '%Y-%m-%dT%H:%M:%S.%fZ') AS event_ts) "
-            + Duck.from(input(kind)),
+        "SELECT * REPLACE (strftime(event_ts, '%s') AS event_ts) %s"
+            .formatted(
+                kind == Case.DATES ? "%d.%m.%Y %H:%M:%S.%f +0000" : "%Y-%m-%dT%H:%M:%S.%fZ",
+                Duck.from(input(kind))),
         kind.textFormat(),
         "FORMAT "
             + kind.textFormat()
             + switch (kind) {
               case PADDED -> ", DELIMITER ', '";
               case FOLDERS -> ", PARTITION_BY country";
+              case ARRAYS -> ", ARRAY true, FILE_SIZE_BYTES '32MB'";
               default -> "";
             });
+  }
+
+  /** The columns of that text, as Spark declares them. */
+  String textColumns(Case kind) throws IOException, SQLException {
+    return Duck.run("DESCRIBE " + asText(Duck.from(input(kind)))).stream()
+        .map(
+            column ->
+                column.get(0)
+                    + " "
+                    + Shapes.NESTED_TYPES.getOrDefault(
+                        column.get(0),
+                        switch (column.get(1)) {
+                          case "VARCHAR" -> "STRING";
+                          case "INTEGER" -> "BIGINT";
+                          case "TIMESTAMP WITH TIME ZONE" -> "TIMESTAMP";
+                          default -> column.get(1);
+                        }))
+        .collect(joining(", "));
+  }
+
+  /** In text, nothing tells that the amounts are decimals. */
+  private static String asText(String input) {
+    return "SELECT * REPLACE (amount::DOUBLE AS amount) " + input;
   }
 
   /** New values for 1% of the keys, spread over the whole table. */
@@ -90,7 +118,7 @@ final class Data {
               "FROM (%1$s) ANTI JOIN (%2$s) USING (%3$s) UNION ALL %2$s"
                   .formatted(input, Duck.from(updates()), dataset.key());
           case QUERY -> QUERY.formatted("(" + input + ")");
-          case CSV, PADDED, JSON -> "SELECT * REPLACE (amount::DOUBLE AS amount) " + input;
+          case CSV, PADDED, DATES, JSON, ARRAYS -> asText(input);
           case FOLDERS ->
               "SELECT * EXCLUDE (country) REPLACE (amount::DOUBLE AS amount), country " + input;
           case ASOF ->

@@ -1,5 +1,7 @@
 package dev.tarn.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tarn.Description;
 import dev.tarn.Tarn;
 import dev.tarn.core.ByteSize;
@@ -45,7 +47,8 @@ record Job(List<String> tarn, String spark) {
     Job plan(Path result) throws IOException, SQLException, InterruptedException {
       return switch (id.kind()) {
         case LOAD, SMALL -> new Job(load(), spark.load(input, id.dataset().partitionColumn()));
-        case CSV, PADDED, FOLDERS, JSON -> new Job(load(), spark.loadText(input, id.kind()));
+        case CSV, PADDED, FOLDERS, DATES, JSON, ARRAYS ->
+            new Job(loadText(), spark.loadText(input, id.kind(), data.textColumns(id.kind())));
         case QUERY -> {
           build();
           yield new Job(
@@ -135,6 +138,17 @@ record Job(List<String> tarn, String spark) {
               .map(column -> with(load, "--partition-key", column))
               .orElse(load),
           flags);
+    }
+
+    /** Nothing in JSON tells a map from a struct. */
+    private List<String> loadText() {
+      return id.dataset() != Dataset.NESTED
+          ? load()
+          : load(
+              "--types",
+              Shapes.NESTED_TYPES.entrySet().stream()
+                  .map(column -> column.getKey() + " " + column.getValue())
+                  .collect(joining(", ")));
     }
 
     private List<String> optimize(String strategy, long fileBytes) {

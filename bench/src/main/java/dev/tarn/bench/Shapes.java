@@ -3,6 +3,7 @@ package dev.tarn.bench;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Queries that give the clicks, named {@code events}, a shape that is hard on a writer. */
@@ -17,6 +18,13 @@ final class Shapes {
         if(ok, MAP {'campaign': 'c' || user_id % 100, 'page': url}, NULL) AS labels
       FROM events
       """;
+
+  /** The types of its nested columns, in words that Tarn and Spark share. */
+  static final Map<String, String> NESTED_TYPES =
+      Map.of(
+          "context", "struct<place: struct<lat: double, lon: double>, tags: array<string>>",
+          "items", "array<struct<sku: int, price: decimal(10,2)>>",
+          "labels", "map<string, string>");
 
   /** Texts of 1 to 4 kB. */
   static final String STRINGS =

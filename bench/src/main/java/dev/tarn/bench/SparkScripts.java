@@ -61,16 +61,16 @@ final class SparkScripts {
   }
 
   /** Spark is given the types, which saves it a pass that Tarn makes. */
-  String loadText(Path input, Case kind) {
-    return """
-        CREATE TEMPORARY VIEW input (event_id BIGINT, event_ts TIMESTAMP, user_id BIGINT,
-          session_id STRING, country STRING, device STRING, url STRING, lat DOUBLE, lon DOUBLE,
-          amount DOUBLE, quantity BIGINT, ok BOOLEAN) USING %s OPTIONS (path %s, header 'true'%s);
-        """
-            .formatted(
-                kind.textFormat(),
-                text(input),
-                kind == Case.PADDED ? ", ignoreLeadingWhiteSpace 'true'" : "")
+  String loadText(Path input, Case kind, String columns) {
+    String options =
+        switch (kind) {
+          case PADDED -> ", ignoreLeadingWhiteSpace 'true'";
+          case DATES -> ", timestampFormat 'dd.MM.yyyy HH:mm:ss.SSSSSS Z'";
+          case ARRAYS -> ", multiLine 'true'";
+          default -> "";
+        };
+    return "CREATE TEMPORARY VIEW input (%s) USING %s OPTIONS (path %s, header 'true'%s);\n"
+            .formatted(columns, kind.textFormat(), text(input), options)
         + create("", "SELECT * FROM input");
   }
 
