@@ -26,14 +26,14 @@ final class RecordPattern {
   /** Matches nothing. */
   static final String NEVER = "#";
 
-  /** The state after a byte that no record can have there. No byte leads out of it. */
-  static final int REFUSED = 0;
+  /** The only state below one, so that records are counted without a comparison. */
+  static final int AFTER_RECORD = 0;
 
-  /** The only odd state, so that records are counted without a comparison. */
-  static final int AFTER_RECORD = BYTES + 1;
+  /** The state after a byte that no record can have there. No byte leads out of it. */
+  static final int REFUSED = 1;
 
   /** The state before the first byte, and after a blank line. */
-  static final int START = 3 * BYTES;
+  static final int START = 2;
 
   /** How many cursors can advance side by side. */
   static final int LANES = 4;
@@ -42,10 +42,12 @@ final class RecordPattern {
   static final RecordPattern NONE = of("", List.of(NEVER));
 
   private static final String LINE_END = "\r?\n";
-  private static final int MAX_STATES = 1 << 16;
+  private static final int MAX_STATES = Character.MAX_VALUE - START;
 
-  /** The next state, at the present one plus the byte. */
-  private final int[] next;
+  /** The next states, a row for each byte: wide records meet many states, but few bytes. */
+  private final char[] next;
+
+  private final int rowLength;
 
   /** A reader's state, and how many records it has passed. */
   static final class Cursor {
@@ -75,8 +77,11 @@ final class RecordPattern {
     }
   }
 
-  private RecordPattern(int[] next) {
-    this.next = next;
+  /** Refuses everything, until steps are added. */
+  private RecordPattern(int states) {
+    this.rowLength = START + 1 + states;
+    this.next = new char[BYTES * rowLength];
+    Arrays.fill(next, (char) REFUSED);
   }
 
   /**
@@ -97,26 +102,25 @@ final class RecordPattern {
     lines.determinize();
     Set<State> states = lines.getStates();
     if (states.size() > MAX_STATES) {
-      return new RecordPattern(new int[START + BYTES]);
+      return new RecordPattern(0);
     }
     State first = lines.getInitialState();
     Map<State, Integer> numbers = new HashMap<>();
     for (State state : states) {
-      numbers.put(state, state.isAccept() ? AFTER_RECORD : START + (1 + numbers.size()) * BYTES);
+      numbers.put(state, state.isAccept() ? AFTER_RECORD : START + 1 + numbers.size());
     }
     numbers.put(first.step('\n'), START);
-    int[] next = new int[START + (1 + states.size()) * BYTES];
+    RecordPattern pattern = new RecordPattern(states.size());
     for (State state : states) {
-      int row = requireNonNull(numbers.get(state));
+      int from = requireNonNull(numbers.get(state));
       for (Transition step : (state.isAccept() ? first : state).getTransitions()) {
-        Arrays.fill(
-            next,
-            row + Math.min(BYTES, step.getMin()),
-            row + Math.min(BYTES, step.getMax() + 1),
-            requireNonNull(numbers.get(step.getDest())));
+        int to = requireNonNull(numbers.get(step.getDest()));
+        for (int b = step.getMin(); b <= Math.min(BYTES - 1, step.getMax()); b++) {
+          pattern.next[b * pattern.rowLength + from] = (char) to;
+        }
       }
     }
-    return new RecordPattern(next);
+    return pattern;
   }
 
   private static Automaton compile(String expression) {
@@ -138,19 +142,20 @@ final class RecordPattern {
   }
 
   int step(int state, byte b) {
-    return next[state + (b & 0xFF)];
+    return next[state + (b & 0xFF) * rowLength];
   }
 
   void advance(Cursor cursor, byte[] bytes, int length) {
     for (int i = 0; i < length; i++) {
       cursor.state = step(cursor.state, bytes[i]);
-      cursor.records += cursor.state & 1;
+      cursor.records += (cursor.state - 1) >>> 31;
     }
   }
 
   /** Advances {@link #LANES} cursors at once, as one alone waits for each of its steps. */
   void advance(Cursor[] cursors, byte[][] bytes, int length) {
-    int[] table = next;
+    char[] table = next;
+    int row = rowLength;
     byte[] aBytes = bytes[0];
     byte[] bBytes = bytes[1];
     byte[] cBytes = bytes[2];
@@ -164,14 +169,14 @@ final class RecordPattern {
     int cRecords = 0;
     int dRecords = 0;
     for (int i = 0; i < length; i++) {
-      a = table[a + (aBytes[i] & 0xFF)];
-      b = table[b + (bBytes[i] & 0xFF)];
-      c = table[c + (cBytes[i] & 0xFF)];
-      d = table[d + (dBytes[i] & 0xFF)];
-      aRecords += a & 1;
-      bRecords += b & 1;
-      cRecords += c & 1;
-      dRecords += d & 1;
+      a = table[a + (aBytes[i] & 0xFF) * row];
+      b = table[b + (bBytes[i] & 0xFF) * row];
+      c = table[c + (cBytes[i] & 0xFF) * row];
+      d = table[d + (dBytes[i] & 0xFF) * row];
+      aRecords += (a - 1) >>> 31;
+      bRecords += (b - 1) >>> 31;
+      cRecords += (c - 1) >>> 31;
+      dRecords += (d - 1) >>> 31;
     }
     cursors[0].pass(aRecords, a);
     cursors[1].pass(bRecords, b);

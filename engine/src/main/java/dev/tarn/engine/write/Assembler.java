@@ -12,6 +12,7 @@ import dev.tarn.format.MetaColumn;
 import dev.tarn.format.Partition;
 import dev.tarn.format.Snapshot;
 import dev.tarn.plan.FileSizes;
+import dev.tarn.plan.Shares;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -19,16 +20,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Makes data files of finished row groups, without decoding them. */
 final class Assembler {
-  private static final int MIN_GROUPS_PER_FILE = 4;
-
   private final Database database;
   private final Location table;
   private final Snapshot snapshot;
@@ -86,9 +83,9 @@ final class Assembler {
     return job.partition().orElse(Partition.NONE);
   }
 
-  /** The largest group with which files of so many bytes in all still come out even. */
-  static long largestGroup(FileSizes sizes, long bytes) {
-    return sizes.count(bytes) == 1 ? Long.MAX_VALUE : sizes.target() / MIN_GROUPS_PER_FILE;
+  /** The largest group that leaves so many to a file, if the bytes need several files. */
+  static long largestGroup(FileSizes sizes, long bytes, int groupsPerFile) {
+    return sizes.count(bytes) == 1 ? Long.MAX_VALUE : sizes.target() / groupsPerFile;
   }
 
   /** The footer of a file without rows, as Tarn would write it into this table. */
@@ -128,15 +125,7 @@ final class Assembler {
 
   /** Even runs of row groups, one for each file. */
   private static List<List<Piece>> cut(List<Piece> pieces, FileSizes sizes) {
-    long total = Piece.bytes(pieces);
-    Map<Integer, List<Piece>> files = new TreeMap<>();
-    long before = 0;
-    for (Piece piece : pieces) {
-      int file = (int) ((before + piece.bytes() / 2.0) / total * sizes.count(total));
-      files.computeIfAbsent(file, unseen -> new ArrayList<>()).add(piece);
-      before += piece.bytes();
-    }
-    return List.copyOf(files.values());
+    return Shares.of(pieces, Piece::bytes, sizes.count(Piece.bytes(pieces)));
   }
 
   private DataFile publish(Output output) {

@@ -16,6 +16,9 @@ record ConvertedRows(Snapshot snapshot, List<MetaColumn> metaColumns, Assembler 
   /** Smaller groups are worth merging, and quickly written anew. */
   private static final long MIN_MEAN_GROUP = 512 << 10;
 
+  /** Very wide rows make large groups, and somewhat uneven files cost less than writing twice. */
+  private static final int MIN_GROUPS_PER_FILE = 2;
+
   /** All of a job's row groups, or none. */
   List<Piece> pieces(Job job) {
     if (!job.source().isConverted() || job.source().bytes() < MIN_MEAN_GROUP || !staysAsItIs(job)) {
@@ -34,7 +37,7 @@ record ConvertedRows(Snapshot snapshot, List<MetaColumn> metaColumns, Assembler 
       footer.rowGroups().forEach(group -> pieces.add(new Piece(file, group, required, false)));
     }
     long bytes = Piece.bytes(pieces);
-    long largest = Assembler.largestGroup(job.sizes(), bytes);
+    long largest = Assembler.largestGroup(job.sizes(), bytes, MIN_GROUPS_PER_FILE);
     return bytes >= MIN_MEAN_GROUP * pieces.size()
             && pieces.stream()
                 .allMatch(

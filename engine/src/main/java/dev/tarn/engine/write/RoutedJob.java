@@ -8,6 +8,7 @@ import dev.tarn.engine.sql.Sql;
 import dev.tarn.engine.write.WriteTask.Target;
 import dev.tarn.format.Partition;
 import dev.tarn.plan.Cell;
+import dev.tarn.plan.Shares;
 import dev.tarn.plan.Stretch;
 import dev.tarn.plan.Sweep;
 import java.util.ArrayList;
@@ -36,9 +37,6 @@ final class RoutedJob {
   private final List<Target> targets = new ArrayList<>();
   private final List<Stretch> stretches = new ArrayList<>();
 
-  /** About how many rows come before each target, and last how many there are. */
-  private final List<Long> rowsBefore = new ArrayList<>(List.of(0L));
-
   private int cells;
 
   /** Makes the task for some targets, from a query that gives their rows with their cells. */
@@ -66,7 +64,6 @@ final class RoutedJob {
               .collect(groupingBy(Cell.Leaf::file, TreeMap::new, Collectors.counting()))
               .values()) {
         long rows = part.rows() * inFile / leaves.size();
-        rowsBefore.add(rowsBefore.get(targets.size()) + rows);
         stretches.add(new Stretch(List.of(targets.size()), rows, part.firstRow(), part.lastRow()));
         targets.add(
             new Target(
@@ -139,8 +136,7 @@ final class RoutedJob {
                     new Passes.Pass(
                         own.files(), () -> Routes.withAxes(census.over(rows.apply(own)), axes)))
             .toList(),
-        joined.stream().mapToDouble(Stretch::length).sum()
-            / Stretch.joined(stretches, 1).get(0).length());
+        joined.stream().mapToDouble(Stretch::length).sum() / Stretch.around(joined).length());
   }
 
   /**
@@ -151,23 +147,18 @@ final class RoutedJob {
    * @param tables names an unused table
    */
   Plan inRanges(int count, List<String> slices, Supplier<String> tables, Writing writing) {
-    long rows = rowsBefore.get(targets.size());
+    long rows = stretches.stream().mapToLong(Stretch::rows).sum();
     int[] rangeOfCell = new int[cells];
     List<String> ranges = new ArrayList<>();
     List<WriteTask> tasks = new ArrayList<>();
-    for (int first = 0, end = 1; end <= targets.size(); end++) {
-      if (end == targets.size() || share(end, count) > share(first, count)) {
-        Arrays.fill(
-            rangeOfCell,
-            targets.get(first).firstCell(),
-            targets.get(end - 1).endCell(),
-            ranges.size());
-        String table = tables.get();
-        ranges.add(table);
-        List<Integer> files = numbers(first, end);
-        tasks.add(task(writing, withCells(Routes.withAxes("FROM " + table, axes), files), files));
-        first = end;
+    for (List<Integer> files : Shares.of(numbers(0, targets.size()), this::rows, count)) {
+      for (int file : files) {
+        Target target = targets.get(file);
+        Arrays.fill(rangeOfCell, target.firstCell(), target.endCell(), ranges.size());
       }
+      String table = tables.get();
+      ranges.add(table);
+      tasks.add(task(writing, withCells(Routes.withAxes("FROM " + table, axes), files), files));
     }
     String select =
         "SELECT %s, %s AS %s FROM ("
@@ -180,10 +171,9 @@ final class RoutedJob {
         tasks);
   }
 
-  /** Which of so many equal shares of the rows has the middle of a target. */
-  private long share(int target, int count) {
-    double middle = (rowsBefore.get(target) + rowsBefore.get(target + 1)) / 2.0;
-    return (long) (middle * count / (rowsBefore.get(targets.size()) + 1));
+  /** About how many rows a file gets. */
+  private long rows(int file) {
+    return stretches.get(file).rows();
   }
 
   private static List<Integer> numbers(int first, int end) {
@@ -194,7 +184,7 @@ final class RoutedJob {
     return writing.task(
         rows,
         files.stream().map(targets::get).toList(),
-        files.stream().mapToLong(file -> rowsBefore.get(file + 1) - rowsBefore.get(file)).sum());
+        files.stream().mapToLong(this::rows).sum());
   }
 
   private String withCells(String rows, List<Integer> files) {

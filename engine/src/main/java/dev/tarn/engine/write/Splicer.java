@@ -29,6 +29,9 @@ import org.apache.parquet.format.SchemaElement;
  * the other files are written anew, and follow them.
  */
 record Splicer(Database database, int metaColumns, Assembler assembler) {
+  /** With fewer, the files would not come out even. */
+  private static final int MIN_GROUPS_PER_FILE = 4;
+
   /** Smaller chunks compress worse and read more slowly than they would once merged. */
   private static final long MIN_MEAN_CHUNK = 64 << 10;
 
@@ -56,7 +59,7 @@ record Splicer(Database database, int metaColumns, Assembler assembler) {
     if (database.workers().isPresent() || FileSizes.bytes(large) < MIN_COPIED * bytes) {
       return List.of();
     }
-    long largest = Assembler.largestGroup(job.sizes(), bytes);
+    long largest = Assembler.largestGroup(job.sizes(), bytes, MIN_GROUPS_PER_FILE);
     Map<DataFile, List<Piece>> healthy = new LinkedHashMap<>();
     for (DataFile file : large) {
       packing
