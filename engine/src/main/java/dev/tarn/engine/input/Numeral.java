@@ -83,6 +83,16 @@ record Numeral(String plain, BigDecimal value, boolean whole, char grouping) {
         grouping == null ? '\0' : grouping.charAt(0));
   }
 
+  /** Whether a text is a number with other digits than the fewest that name its double. */
+  static boolean differsFromItsDouble(String text) {
+    try {
+      String printed = NumberOutput.toString(NumberInput.parseDouble(text, true), true);
+      return !printed.equals(text) && new BigDecimal(printed).compareTo(new BigDecimal(text)) != 0;
+    } catch (NumberFormatException e) {
+      return isNumber(text);
+    }
+  }
+
   /** Whether it has zeros in front, as 007 has, which a number would lose. */
   boolean isPadded() {
     int start = plain.charAt(0) == '-' || plain.charAt(0) == '+' ? 1 : 0;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -26,20 +27,32 @@ record PlainFiles(Reading reading, List<? extends TextFile> texts, List<RecordFi
 
   /** The number of records; empty unless all match. */
   OptionalLong count(RecordPattern pattern) {
-    int threads = reading.database().resources().threads();
-    List<OptionalLong> counts =
-        Parallel.map(
-            records, threads, file -> file.count(pattern, Math.max(1, threads / records.size())));
+    List<OptionalLong> counts = each((file, threads) -> file.count(pattern, threads));
     return counts.contains(OptionalLong.empty())
         ? OptionalLong.empty()
         : OptionalLong.of(counts.stream().mapToLong(OptionalLong::getAsLong).sum());
+  }
+
+  boolean holdEverywhere(RecordFile.Test test) {
+    return !each((file, threads) -> file.holdsEverywhere(test, threads)).contains(false);
+  }
+
+  /** Work on every file, which is told its share of the threads. */
+  private <T> List<T> each(BiFunction<RecordFile, Integer, T> work) {
+    return Parallel.map(
+        records, threads(), file -> work.apply(file, Math.max(1, threads() / records.size())));
+  }
+
+  private int threads() {
+    return reading.database().resources().threads();
   }
 
   /** A sample of the records that a pattern turns down. */
   List<RecordFile.Found> refused(RecordPattern wanted, RecordPattern any) {
     List<RecordFile.Found> found = new ArrayList<>();
     for (int i = 0; i < records.size() && found.size() < PlainText.SAMPLE_ROWS; i++) {
-      found.addAll(records.get(i).refused(wanted, any, PlainText.SAMPLE_ROWS, texts.get(i)::at));
+      found.addAll(
+          records.get(i).refused(wanted, any, PlainText.SAMPLE_ROWS, threads(), texts.get(i)::at));
     }
     return found;
   }

@@ -18,16 +18,6 @@ final class PlainJson extends PlainText {
   /** Lists double the length of their items' pattern. */
   private static final int MAX_DEPTH = 6;
 
-  /** Whether every fraction of a line that might be rounded prints as it is written. */
-  private static final String FRACTIONS_SURVIVE =
-      """
-      len([x FOR x IN [ltrim(found, ':,[ \t') FOR found IN
-        regexp_extract_all(line, '[:,\\[][ \\t]*-?\\d+\\.\\d+(?:[eE][-+]?\\d+)?')]
-        IF (%s) IS NOT TRUE]) = 0
-      """
-          .formatted(
-              PlainScalar.printsAs("TRY_CAST(x AS DOUBLE)", "x", Numeral.DOUBLE_SAFE_DIGITS));
-
   /**
    * The plan for all the files.
    *
@@ -44,7 +34,9 @@ final class PlainJson extends PlainText {
         return rows;
       }
       rows = files.count(compile(longer));
-      return rows.isPresent() && json.rounded(files).isEmpty() ? rows : OptionalLong.empty();
+      return rows.isPresent() && files.holdEverywhere(LongFractions::survive)
+          ? rows
+          : OptionalLong.empty();
     }
 
     @Override
@@ -53,10 +45,6 @@ final class PlainJson extends PlainText {
       for (RecordFile.Found line : odd) {
         Place place = json.relined ? Place.of(line.place().file()) : line.place();
         text.surveyJson(json.profile, line.text(), place);
-      }
-      if (odd.isEmpty()) {
-        Place place = text.files().get(0).file.place();
-        json.rounded(files).forEach(line -> text.surveyJson(json.profile, line, place));
       }
     }
   }
@@ -138,14 +126,5 @@ final class PlainJson extends PlainText {
 
   private static RecordPattern compile(String row) {
     return RecordPattern.of(JsonPattern.GAP, List.of(row));
-  }
-
-  /** Lines with a fraction that a double may round. No plain line holds a control character. */
-  private List<String> rounded(PlainFiles files) {
-    return database.query(
-        "SELECT line FROM read_csv(%s, compression = 'none', header = false, quote = '', escape = '', delim = e'\\x01', strict_mode = true, buffer_size = %d, max_line_size = %d, columns = {line: 'VARCHAR'}) WHERE NOT (%s) LIMIT %d"
-            .formatted(
-                files.arguments(), BUFFER_BYTES, BUFFER_BYTES / 2, FRACTIONS_SURVIVE, SAMPLE_ROWS),
-        row -> row.getString(1));
   }
 }

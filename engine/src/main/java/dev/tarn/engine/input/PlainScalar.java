@@ -69,7 +69,7 @@ record PlainScalar(Reading reading, Profile profile, Field field) {
    * The condition that a floating number gives back the digits of its text, however the writer
    * places the point. A long whole number fails it, as that would make a new column decimal.
    */
-  static String printsAs(String number, String text, int safeLength) {
+  private static String printsAs(String number, String text, int safeLength) {
     String printed = Sql.cast(number, Primitive.STRING);
     return "CASE WHEN strlen(%1$s) <= %2$d THEN true WHEN %3$s = %1$s THEN true ELSE contains(%1$s, '.') AND %4$s = %5$s END"
         .formatted(text, safeLength, printed, significant(printed), significant(text));

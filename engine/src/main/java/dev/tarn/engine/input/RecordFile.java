@@ -16,13 +16,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The bytes of a local file from a position on, to be held to a {@link RecordPattern}. */
 record RecordFile(Path path, long start) {
   private static final int BUFFER = 1 << 16;
+  private static final int MARGIN = 1 << 9;
   private static final long BLOCK = 4 << 20;
 
   /** Each thread takes this many blocks before a refusal is noticed. */
@@ -34,13 +34,25 @@ record RecordFile(Path path, long start) {
   /** How a stretch reads if it starts between two records, which a line end in quotes belies. */
   private record Guess(long from, long to, Cursor result) {}
 
-  private record Extent(long from, long to) {}
+  private record Extent(long from, long to) {
+    List<Extent> cut(long length) {
+      return LongStream.iterate(from, at -> at < to, at -> at + length)
+          .mapToObj(at -> new Extent(at, Math.min(to, at + length)))
+          .toList();
+    }
+
+    List<Extent> rounds(int threads) {
+      return cut(BLOCK * BLOCKS_IN_ROUND * threads);
+    }
+  }
 
   /** A record, and where it starts. */
   record Found(String text, Place place) {}
 
-  /** A record that starts after so many line ends from the start on. */
-  private record Located(Extent extent, long lines) {}
+  /** A test of the bytes from one index to another, which may look at those around them. */
+  interface Test {
+    boolean holds(byte[] bytes, int from, int to, int length);
+  }
 
   private interface Work<T> {
     T on(RandomAccessFile file) throws IOException;
@@ -69,25 +81,53 @@ record RecordFile(Path path, long start) {
 
   /** The rest, after the first record; empty if that does not match. */
   Optional<RecordFile> withoutFirst(RecordPattern any) {
-    return open(file -> refused(file, RecordPattern.NONE, any, 1)).stream()
-        .map(first -> new RecordFile(path, first.extent().to()))
-        .findFirst();
+    RecordSearch search = new RecordSearch(RecordPattern.NONE, any, 1, start);
+    open(file -> search(file, search, new Extent(start, file.length()))).finish();
+    return search.hits().stream().map(first -> new RecordFile(path, first.to())).findFirst();
   }
 
   /** The number of records; empty unless all match. */
   OptionalLong count(RecordPattern pattern, int threads) {
-    return open(file -> count(file, pattern, threads));
+    Cursor cursor = open(file -> pass(file, pattern, new Extent(start, file.length()), threads));
+    pattern.advance(cursor, LINE_END, 1);
+    return cursor.isBetweenRecords() ? OptionalLong.of(cursor.records()) : OptionalLong.empty();
   }
 
-  private OptionalLong count(RandomAccessFile file, RecordPattern pattern, int threads)
+  boolean holdsEverywhere(Test test, int threads) {
+    long size = open(RandomAccessFile::length);
+    return new Extent(start, size)
+        .rounds(threads).stream()
+            .allMatch(
+                round ->
+                    !Parallel.map(
+                            round.cut(BLOCK),
+                            threads,
+                            block -> open(file -> holds(file, test, block)))
+                        .contains(false));
+  }
+
+  private static boolean holds(RandomAccessFile file, Test test, Extent block) throws IOException {
+    byte[] bytes = new byte[BUFFER + 2 * MARGIN];
+    for (Extent part : block.cut(BUFFER)) {
+      long first = Math.max(0, part.from() - MARGIN);
+      int length = fill(file, first, file.length(), bytes);
+      if (!test.holds(bytes, (int) (part.from() - first), (int) (part.to() - first), length)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Cursor pass(RandomAccessFile file, RecordPattern pattern, Extent extent, int threads)
       throws IOException {
-    long size = file.length();
-    long round = BLOCK * BLOCKS_IN_ROUND * threads;
     byte[] bytes = new byte[BUFFER];
     Cursor cursor = new Cursor();
-    long position = start;
-    for (long from = start; from < size && !cursor.isRefused(); from += round) {
-      for (Guess guess : guesses(pattern, from, Math.min(size, from + round), threads)) {
+    long position = extent.from();
+    for (Extent round : extent.rounds(threads)) {
+      if (cursor.isRefused()) {
+        break;
+      }
+      for (Guess guess : guesses(pattern, round, threads)) {
         advance(file, pattern, cursor, new Extent(position, guess.from()), bytes);
         position = guess.from();
         if (cursor.isBetweenRecords()) {
@@ -96,9 +136,8 @@ record RecordFile(Path path, long start) {
         }
       }
     }
-    advance(file, pattern, cursor, new Extent(position, size), bytes);
-    pattern.advance(cursor, LINE_END, 1);
-    return cursor.isBetweenRecords() ? OptionalLong.of(cursor.records()) : OptionalLong.empty();
+    advance(file, pattern, cursor, new Extent(position, extent.to()), bytes);
+    return cursor;
   }
 
   private static void advance(
@@ -109,12 +148,9 @@ record RecordFile(Path path, long start) {
     }
   }
 
-  private List<Guess> guesses(RecordPattern pattern, long from, long to, int threads) {
-    List<Extent> blocks =
-        LongStream.iterate(from, at -> at < to, at -> at + BLOCK)
-            .mapToObj(at -> new Extent(at, Math.min(to, at + BLOCK)))
-            .toList();
-    return Parallel.map(blocks, threads, block -> open(file -> lanes(file, pattern, block)))
+  private List<Guess> guesses(RecordPattern pattern, Extent round, int threads) {
+    return Parallel.map(
+            round.cut(BLOCK), threads, block -> open(file -> lanes(file, pattern, block)))
         .stream()
         .flatMap(List::stream)
         .toList();
@@ -163,62 +199,82 @@ record RecordFile(Path path, long start) {
    * The first records that match {@code any} but not {@code wanted}, for as long as all do that.
    */
   List<Found> refused(
-      RecordPattern wanted, RecordPattern any, int limit, LongFunction<Place> line) {
+      RecordPattern wanted, RecordPattern any, int limit, int threads, LongFunction<Place> line) {
     return open(
         file -> {
-          byte[] above = read(file, 0, new byte[(int) start]);
-          long firstLine =
-              1 + IntStream.range(0, above.length).filter(i -> above[i] == '\n').count();
+          RecordSearch search = new RecordSearch(wanted, any, limit, start);
+          search.skip(0, 1 + lineEnds(file, new Extent(0, start)));
+          for (Extent round : new Extent(start, file.length()).rounds(threads)) {
+            if (!search.isDone()) {
+              search(file, search, wanted, round, threads);
+            }
+          }
+          search.finish();
           List<Found> records = new ArrayList<>();
           long room = TextFile.MAX_ROW_LENGTH;
-          for (Located found : refused(file, wanted, any, limit)) {
-            Extent extent = found.extent();
-            long length = extent.to() - extent.from();
+          for (RecordSearch.Hit hit : search.hits()) {
+            long length = hit.to() - hit.from();
             room -= length;
             if (room >= 0) {
-              String text = new String(read(file, extent.from(), new byte[(int) length]), UTF_8);
-              records.add(new Found(text, line.apply(firstLine + found.lines())));
+              String text = new String(read(file, hit.from(), new byte[(int) length]), UTF_8);
+              records.add(new Found(text, line.apply(hit.lines())));
             }
           }
           return records;
         });
   }
 
-  private List<Located> refused(
-      RandomAccessFile file, RecordPattern wanted, RecordPattern any, int limit)
+  /** All threads first rule out the blocks whose records are all wanted. */
+  private void search(
+      RandomAccessFile file, RecordSearch search, RecordPattern wanted, Extent round, int threads)
       throws IOException {
-    List<Located> found = new ArrayList<>();
+    List<Extent> blocks = new ArrayList<>();
     byte[] bytes = new byte[BUFFER];
-    long size = file.length();
-    int strict = RecordPattern.START;
-    int loose = RecordPattern.START;
-    long recordStart = start;
-    long lines = 0;
-    long linesBefore = 0;
-    for (long at = start; at <= size && loose != RecordPattern.REFUSED; at += BUFFER) {
-      int length = fill(file, at, size, bytes);
-      if (length < BUFFER) {
-        bytes[length++] = '\n';
-      }
-      for (int i = 0; i < length; i++) {
-        strict = wanted.step(strict, bytes[i]);
-        loose = any.step(loose, bytes[i]);
-        lines += bytes[i] == '\n' ? 1 : 0;
-        if (loose == RecordPattern.AFTER_RECORD || loose == RecordPattern.START) {
-          long end = Math.min(size, at + i + 1);
-          if (strict != loose) {
-            found.add(new Located(new Extent(recordStart, end), linesBefore));
-          }
-          if (found.size() == limit) {
-            return found;
-          }
-          strict = loose;
-          recordStart = end;
-          linesBefore = lines;
-        }
+    long from = round.from();
+    for (Extent block : round.cut(BLOCK)) {
+      long to = lineStart(file, block.to(), Math.min(round.to(), block.to() + BUFFER), bytes);
+      blocks.add(new Extent(from, to));
+      from = to;
+    }
+    List<OptionalLong> cleanLines =
+        Parallel.map(
+            blocks,
+            threads,
+            block ->
+                open(
+                    own ->
+                        pass(own, wanted, block, 1).isBetweenRecords()
+                            ? OptionalLong.of(lineEnds(own, block))
+                            : OptionalLong.empty()));
+    for (int i = 0; i < blocks.size() && !search.isDone(); i++) {
+      Extent block = blocks.get(i);
+      if (search.isBetweenRecords() && cleanLines.get(i).isPresent()) {
+        search.skip(block.to() - block.from(), cleanLines.get(i).getAsLong());
+      } else {
+        search(file, search, block);
       }
     }
-    return found;
+  }
+
+  private static RecordSearch search(RandomAccessFile file, RecordSearch search, Extent extent)
+      throws IOException {
+    byte[] bytes = new byte[BUFFER];
+    for (long at = extent.from(); at < extent.to() && !search.isDone(); at += BUFFER) {
+      search.read(bytes, fill(file, at, extent.to(), bytes));
+    }
+    return search;
+  }
+
+  private static long lineEnds(RandomAccessFile file, Extent extent) throws IOException {
+    byte[] bytes = new byte[BUFFER];
+    long count = 0;
+    for (Extent part : extent.cut(BUFFER)) {
+      int length = fill(file, part.from(), part.to(), bytes);
+      for (int i = 0; i < length; i++) {
+        count += bytes[i] == '\n' ? 1 : 0;
+      }
+    }
+    return count;
   }
 
   private static int fill(RandomAccessFile file, long from, long to, byte[] bytes)

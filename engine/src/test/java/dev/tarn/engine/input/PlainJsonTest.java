@@ -3,6 +3,7 @@ package dev.tarn.engine.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tarn.core.Input;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -179,6 +180,31 @@ class PlainJsonTest extends InputFixture {
     Path bad = write("bad.jsonl", text + "{" + entry.replace('\'', '"') + "}\n");
     assertInvalid(() -> stage(target, bad), "line 2101");
     assertThat(fast(target, bad)).isEmpty();
+  }
+
+  @Test
+  void findsARoundedFractionWhereverItStands() {
+    Random random = new Random(4);
+    List<String> rounded =
+        List.of(
+            "9.000000000000001",
+            "-0.10000000000000001",
+            "1.0000000000000000001e-5",
+            "0." + "3".repeat(2000));
+    StringBuilder text = new StringBuilder("[1234567890123456789012, \"0.12345678901234567890\"");
+    random
+        .doubles(8000)
+        .forEach(number -> text.append(",").append(NumberOutput.toString(number % 0.01, true)));
+    for (int round = 0; round < 200; round++) {
+      String odd = round == 0 ? "1" : rounded.get(round % rounded.size());
+      // The first buffer ends within reach.
+      int at = text.indexOf(",", round % 2 == 0 ? random.nextInt(100_000) : 65_400);
+      String all = text.substring(0, at) + "," + " ".repeat(round) + odd + text.substring(at) + "]";
+      assertThat(
+              new RecordFile(write("in.json", all), 0).holdsEverywhere(LongFractions::survive, 2))
+          .as(odd)
+          .isEqualTo(round == 0);
+    }
   }
 
   @Test

@@ -38,7 +38,7 @@ class RecordFileTest extends InputFixture {
       assertThat(rowsOf(text, any).count(numbered(), 2)).hasValue(rows);
       RecordFile faulty = rowsOf(text.insert(oddAt, 'é'), any);
       assertThat(faulty.count(numbered(), 2)).isEmpty();
-      assertThat(faulty.refused(numbered(), any, 10, line -> Place.line("in", line)))
+      assertThat(faulty.refused(numbered(), any, 10, 2, line -> Place.line("in", line)))
           .singleElement()
           .matches(found -> found.text().startsWith("é" + odd + ","))
           .extracting(RecordFile.Found::place)
