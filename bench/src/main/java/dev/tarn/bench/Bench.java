@@ -46,7 +46,7 @@ public final class Bench implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       description =
-          "load, csv, padded, folders, dates, json, arrays, zorder, binpack, repack, small, upsert, query, layout, asof, memory.")
+          "load, csv, padded, folders, dates, json, arrays, doubles, zorder, binpack, repack, small, upsert, query, layout, asof, memory.")
   List<Case> cases = List.copyOf(EnumSet.complementOf(EnumSet.of(Case.MEMORY)));
 
   @Mixin FormatFlag formats = new FormatFlag();

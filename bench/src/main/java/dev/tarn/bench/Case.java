@@ -12,6 +12,7 @@ enum Case {
   DATES(3),
   JSON(3),
   ARRAYS(3),
+  DOUBLES(3),
   ZORDER(7),
   BINPACK(11),
   REPACK(11),
@@ -38,7 +39,8 @@ enum Case {
   boolean runsOn(Dataset dataset, Format format) {
     return switch (this) {
       case LAYOUT, ASOF -> dataset == Dataset.EVENTS && format == Format.ICEBERG;
-      case MEMORY, PADDED, FOLDERS, DATES, ARRAYS, QUERY, REPACK -> dataset == Dataset.EVENTS;
+      case MEMORY, PADDED, FOLDERS, DATES, ARRAYS, DOUBLES, QUERY, REPACK ->
+          dataset == Dataset.EVENTS;
       case CSV -> EnumSet.of(Dataset.EVENTS, Dataset.WIDE, Dataset.STRINGS).contains(dataset);
       case JSON -> dataset == Dataset.NESTED || CSV.runsOn(dataset, format);
       // Partitions of 2,000 rows are one file each, however they are rewritten.
@@ -53,11 +55,11 @@ enum Case {
   }
 
   boolean readsText() {
-    return EnumSet.of(CSV, PADDED, FOLDERS, DATES, JSON, ARRAYS).contains(this);
+    return EnumSet.of(CSV, PADDED, FOLDERS, DATES, JSON, ARRAYS, DOUBLES).contains(this);
   }
 
   String textFormat() {
-    return this == JSON || this == ARRAYS ? "json" : "csv";
+    return EnumSet.of(JSON, ARRAYS, DOUBLES).contains(this) ? "json" : "csv";
   }
 
   boolean rewrites() {

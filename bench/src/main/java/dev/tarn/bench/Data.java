@@ -52,7 +52,7 @@ final class Data {
         "SELECT * REPLACE (strftime(event_ts, '%s') AS event_ts) %s"
             .formatted(
                 kind == Case.DATES ? "%d.%m.%Y %H:%M:%S.%f +0000" : "%Y-%m-%dT%H:%M:%S.%fZ",
-                Duck.from(input(kind))),
+                textRows(kind)),
         kind.textFormat(),
         "FORMAT "
             + kind.textFormat()
@@ -62,6 +62,13 @@ final class Data {
               case ARRAYS -> ", ARRAY true, FILE_SIZE_BYTES '32MB'";
               default -> "";
             });
+  }
+
+  private String textRows(Case kind) throws IOException, SQLException {
+    String rows = Duck.from(input(kind));
+    return kind == Case.DOUBLES
+        ? "FROM (SELECT * REPLACE (lat / 3 AS lat, lon / 7 AS lon) " + rows + ")"
+        : rows;
   }
 
   /** The columns of that text, as Spark declares them. */
@@ -118,7 +125,7 @@ final class Data {
               "FROM (%1$s) ANTI JOIN (%2$s) USING (%3$s) UNION ALL %2$s"
                   .formatted(input, Duck.from(updates()), dataset.key());
           case QUERY -> QUERY.formatted("(" + input + ")");
-          case CSV, PADDED, DATES, JSON, ARRAYS -> asText(input);
+          case CSV, PADDED, DATES, JSON, ARRAYS, DOUBLES -> asText(textRows(kind));
           case FOLDERS ->
               "SELECT * EXCLUDE (country) REPLACE (amount::DOUBLE AS amount), country " + input;
           case ASOF ->
