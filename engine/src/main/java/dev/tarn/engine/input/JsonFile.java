@@ -1,5 +1,6 @@
 package dev.tarn.engine.input;
 
+import dev.tarn.core.TarnException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
@@ -18,19 +19,21 @@ final class JsonFile extends TextFile {
 
   @Override
   void parse(BufferedReader text, Rows rows) throws IOException {
-    boolean[] any = {false};
-    new JsonText(file.name(), reading.options().nullMarkers())
-        .readRows(
-            text,
-            (row, place) -> {
-              any[0] = true;
-              return rows.accept(
-                  file.folders().isEmpty() ? row : row.plus(file.foldersBeyond(row.names())),
-                  place);
-            });
-    if (!any[0]) {
-      throw file.place()
-          .invalid("the input is empty: it has no JSON object. Check the step that produces it.");
+    boolean any =
+        new JsonText(file.name(), reading.options().nullMarkers())
+            .readRows(
+                text,
+                (row, place) ->
+                    rows.accept(
+                        file.folders().isEmpty() ? row : row.plus(file.foldersBeyond(row.names())),
+                        place));
+    if (!any) {
+      throw empty();
     }
+  }
+
+  TarnException empty() {
+    return file.place()
+        .invalid("the input is empty: it has no JSON object. Check the step that produces it.");
   }
 }

@@ -36,18 +36,23 @@ final class JsonText {
   private final List<String> nullMarkers;
   private Place place;
   private long length;
+  private long lastRowLine;
+  private long rowsRead;
 
   JsonText(String file, List<String> nullMarkers) {
     this.nullMarkers = nullMarkers;
     this.place = Place.line(file, 1);
   }
 
-  void readRows(Reader text, TextFile.Rows rows) throws IOException {
+  /** Returns whether the text has any value, if only an empty array. */
+  boolean readRows(Reader text, TextFile.Rows rows) throws IOException {
     boolean inRow = false;
+    boolean any = false;
     try (JsonParser parser = FACTORY.createParser(text)) {
       boolean inArray = false;
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        place = Place.line(place.file(), parser.currentTokenLocation().getLineNr());
+        any = true;
+        place = nextRowAt(parser.currentTokenLocation().getLineNr());
         length = 0;
         if (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
           inArray = !inArray;
@@ -55,23 +60,24 @@ final class JsonText {
           throw place.invalid(
               "a row must be a JSON object, not "
                   + Place.show(parser.getText())
-                  + ". Write one object on each line.");
+                  + (inArray ? ". Remove it from the array." : ". Write one object on each line."));
         } else {
           inRow = true;
+          lastRowLine = parser.currentTokenLocation().getLineNr();
+          rowsRead++;
           Node.Fields row = fields(parser, 0);
           inRow = false;
           if (!rows.accept(row, place)) {
-            return;
+            break;
           }
         }
       }
+      return any;
     } catch (StreamConstraintsException e) {
       throw TextFile.tooLong(place);
     } catch (JsonProcessingException e) {
       Place where =
-          inRow || e.getLocation() == null
-              ? place
-              : Place.line(place.file(), e.getLocation().getLineNr());
+          inRow || e.getLocation() == null ? place : nextRowAt(e.getLocation().getLineNr());
       String reason =
           e.getOriginalMessage()
               .replaceFirst(
@@ -81,6 +87,13 @@ final class JsonText {
               + reason
               + "). Fix the row or export the file again.");
     }
+  }
+
+  /** A whole array may stand on one line. */
+  private Place nextRowAt(long line) {
+    return line == lastRowLine
+        ? new Place(place.file(), "line " + line + ", object", rowsRead + 1)
+        : Place.line(place.file(), line);
   }
 
   /** Reads a nested value that a CSV file holds as JSON; empty if it is something else. */
@@ -119,7 +132,7 @@ final class JsonText {
       String text = whole(parser.getText());
       return nullMarkers.contains(text) ? Node.MISSING : new Node.Scalar(text, Node.Kind.STRING);
     }
-    return token == JsonToken.VALUE_NULL
+    return token == JsonToken.VALUE_NULL || nullMarkers.contains(parser.getText())
         ? Node.MISSING
         : new Node.Scalar(parser.getText(), Node.Kind.LITERAL);
   }

@@ -97,6 +97,11 @@ final class NumberTally {
         : new DataType.Decimal(DataType.Decimal.MAX_PRECISION, writtenScale);
   }
 
+  /** Whether all are numbers, but neither a double nor a decimal would give all back. */
+  boolean isTooFine() {
+    return !isText() && beyondDouble && type() == Primitive.STRING;
+  }
+
   /** The narrowest type that holds both these values and those of a numeric type. */
   DataType widen(DataType type) {
     if (type.isFloating()) {

@@ -265,6 +265,11 @@ final class ScalarProfile {
               && !habits.commas
               && reading.options().decimalMark().isEmpty();
       return dotted ? Primitive.STRING : numbers.type();
+    } else if (withPoint.isTooFine() || withComma.isTooFine()) {
+      reading.note(
+          "kept as text numbers with too many digits for a double and for a decimal (--types may change this)",
+          path);
+      return Primitive.STRING;
     } else if (dayFirst.type() == Primitive.STRING && monthFirst.type() == Primitive.STRING) {
       return Primitive.STRING;
     } else if ((dayFirst.hasShortYear() || monthFirst.hasShortYear())

@@ -45,18 +45,25 @@ final class TextInput {
       }
     }
     long[] left = {maxRows};
-    boolean anyJson = files.stream().anyMatch(JsonFile.class::isInstance);
+    boolean[] anyObject = {false};
     read(
         "finding the types",
         files,
         file ->
             (row, place) -> {
               profile.add(row, place);
-              if (anyJson && file instanceof JsonFile) {
+              if (file instanceof JsonFile) {
+                anyObject[0] = true;
                 jsonKeys.addAll(row.names());
               }
               return --left[0] > 0;
             });
+    // An empty array is fine among others, but alone it names no column.
+    for (TextFile file : files) {
+      if (!anyObject[0] && file instanceof JsonFile json) {
+        throw json.empty();
+      }
+    }
     profile.finish();
   }
 

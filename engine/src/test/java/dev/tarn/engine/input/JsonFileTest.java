@@ -47,6 +47,36 @@ class JsonFileTest extends InputFixture {
   }
 
   @Test
+  void anEmptyArrayAmongOthersGivesNoRows() {
+    write("in/1.json", "[{\"a\":1}" + ",{\"a\":2}".repeat(20_000) + "]");
+    write("in/2.json", "[]");
+    assertThat(stage(NEW_TABLE, folder.resolve("in")).rows()).isEqualTo(20_001);
+    assertInvalid(() -> json(NEW_TABLE, "[]"), "is empty");
+  }
+
+  @Test
+  void faultsWithinOneLineNameTheirObject() {
+    Target target = table("a int");
+    assertInvalid(() -> json(target, "[{'a':1},{'a':2},{'a':1.5}]"), "line 1, object 3, column a");
+    assertInvalid(() -> json(target, "[{'a':1} {'a':2}]"), "line 1, object 2: this is not valid");
+    assertInvalid(() -> json(target, "[{'a':1},null]"), "object 2", "Remove it from the array");
+  }
+
+  @Test
+  void aNullMarkerStandsForANumberToo() {
+    options = options.withNullMarkers(List.of("-999"));
+    assertThat(show(json(NEW_TABLE, "{'a':1}", "{'a':-999}", "{'a':'-999'}")))
+        .containsExactly("a bigint", "1", "-", "-");
+  }
+
+  @Test
+  void numbersThatNoTypeHoldsStayTextWithANotice() {
+    assertThat(show(json(NEW_TABLE, "{'a':1.80029254621661984E17}", "{'a':1.2345678901234567E-6}")))
+        .startsWith("a string");
+    assertThat(NOTICES).singleElement().asString().contains("too many digits").endsWith(": a");
+  }
+
+  @Test
   void objectsFillMaps() {
     Target target = table("m map<int, list<int>>");
     assertThat(show(json(target, "{'m':{'1':[2],'3':null}}", "{'m':{}}", "{}")))
