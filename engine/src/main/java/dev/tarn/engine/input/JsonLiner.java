@@ -80,7 +80,8 @@ final class JsonLiner {
       byte b = bytes[at++];
       if (!marks[b & 0xFF]) {
         continue;
-      } else if (b == '"') {
+      }
+      if (b == '"') {
         quoted = !quoted;
       } else if (quoted) {
         at += b == '\\' ? 1 : 0;
